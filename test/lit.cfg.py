@@ -1,0 +1,39 @@
+"""Ferry's test suite. `utils/test test/run/mapping` runs a part of it.
+
+Tests under run/ and errors/ run once for each variant (an --offload-arch value at -O0 and at
+-O2), with OMP_TARGET_OFFLOAD=mandatory. All others run once. Folders named Inputs hold no tests.
+
+Substitutions everywhere:
+  %ferry-cc %ferry-c++ %ferry-info   the built tools
+  %clang %clang++                    plain Clang 22
+  %build %root                       the build folder and the source tree
+  %support                           the folder of check.h and the other shared test headers
+LLVM's tools (FileCheck, split-file, llvm-dis, ...) are on PATH; `not` and `env` are built in.
+
+Substitutions in a variant:
+  %compile %compile-c++   build %s into %t, with check.h on the include path and WARP_SIZE
+                          defined; more flags and files may follow
+  %arch %opt %warp-size   such as sim-nvptx, -O2 and 32
+
+A bundle runs the commands that start with %compile when it is packed, and the others on the GPU
+node, with FileCheck as its only tool. A test that needs more says `REQUIRES: compiler`.
+
+Features everywhere: compiler (not in a bundle), cuda-toolkit, full.
+Features in a variant: sim or gpu, nvptx or amdgcn, O0 or O2.
+
+Parameters (--param NAME=VALUE):
+  build   the build folder; default build/
+  arch    the variants' --offload-arch values, between commas; default sim-nvptx,sim-amdgcn
+  full    if set, add the long sweeps
+  stage   `compile` or `run`: the half of each test that a bundle needs
+"""
+
+import sys
+from pathlib import Path
+
+# lit pickles the test format for its workers, so it has to live in an importable module.
+sys.path.insert(0, str(Path(__file__).parent / "support"))
+
+import ferry_lit
+
+ferry_lit.configure(globals()["config"], globals()["lit_config"])

@@ -1,0 +1,142 @@
+"""The variants, substitutions and features that test/lit.cfg.py describes."""
+
+import copy
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import lit.formats
+import lit.Test
+
+ROOT = Path(__file__).resolve().parents[2]
+SUPPORT = ROOT / "test/support"
+LLVM_BIN = Path("/usr/lib/llvm-22/bin")
+
+FOLDERS_WITH_VARIANTS = ("run", "errors")
+DEFAULT_ARCHS = "sim-nvptx,sim-amdgcn"
+OPT_LEVELS = ("O0", "O2")
+TIMEOUT_S = 240
+FULL_TIMEOUT_S = 3600
+
+
+@dataclass(frozen=True)
+class Family:
+    """What the --offload-arch values that match a pattern have in common."""
+
+    pattern: str
+    warp_size: int
+    features: tuple[str, ...]
+
+
+FAMILIES = (
+    Family("sim-nvptx", 32, ("sim", "nvptx")),
+    Family("sim-amdgcn", 64, ("sim", "amdgcn")),
+    Family(r"sm_\w+", 32, ("gpu", "nvptx")),
+    Family(r"gfx9\w+", 64, ("gpu", "amdgcn")),
+)
+
+COMPILERS = {"%compile-c++": "%ferry-c++ -std=gnu++17", "%compile": "%ferry-cc -std=gnu11"}
+COMPILE_FLAGS = (
+    "--offload-arch=%arch %opt -Wall -Wextra -Werror -DWARP_SIZE=%warp-size -I%support %s -o %t"
+)
+
+# Rewrites, as regular expressions, that leave one half of a test's commands.
+STAGES = {
+    "all": [],
+    "compile": [(r"^%dbg\([^)]*\)(?!\s*%compile).*", "true"), (r"&&(?!\s*%compile).*", "")],
+    "run": [(r"%compile(-c\+\+)?", "true")],
+}
+
+
+def literal(substitutions: dict[str, Any]) -> list[tuple[str, str]]:
+    """lit applies these in order, so a name goes before any name that is its prefix."""
+    return [(re.escape(name), str(value)) for name, value in substitutions.items()]
+
+
+@dataclass(frozen=True)
+class Variant:
+    arch: str
+    opt: str
+    family: Family
+
+    def specialize(self, test: Any) -> Any:
+        """A copy of the test, in a suite of its own so that it gets its own name and %t."""
+        name = f"{self.arch}-{self.opt}"
+        config = copy.copy(test.config)
+        config.name = name
+        config.available_features = {*config.available_features, *self.family.features, self.opt}
+        config.environment = {**config.environment, "OMP_TARGET_OFFLOAD": "mandatory"}
+        compilers = {key: f"{command} {COMPILE_FLAGS}" for key, command in COMPILERS.items()}
+        values = {"%arch": self.arch, "%opt": f"-{self.opt}", "%warp-size": self.family.warp_size}
+        config.substitutions = literal(compilers | values) + config.substitutions
+        exec_root = os.path.join(test.suite.exec_root, name)
+        suite = lit.Test.TestSuite(name, test.suite.source_root, exec_root, config)
+        specialized = lit.Test.Test(suite, test.path_in_suite, config)
+        # lit insists on this after discovery, but does it only for the suites that it made.
+        suite.test_times = None
+        return specialized
+
+
+class VariantTest(lit.formats.ShTest):  # type: ignore[misc]  # lit has no type annotations.
+    def __init__(self, variants: list[Variant], stage: str) -> None:
+        super().__init__(extra_substitutions=STAGES[stage])
+        self.variants = variants
+
+    def getTestsForPath(self, *args: Any) -> Iterator[Any]:
+        for test in super().getTestsForPath(*args):
+            if test.path_in_suite[0] in FOLDERS_WITH_VARIANTS:
+                yield from (variant.specialize(test) for variant in self.variants)
+            else:
+                yield test
+
+
+def variants_of(arch: str, lit_config: Any) -> list[Variant]:
+    family = next((f for f in FAMILIES if re.fullmatch(f.pattern, arch)), None)
+    if family is None:
+        lit_config.fatal(f"the tests do not know the architecture '{arch}'")
+    assert family
+    return [Variant(arch, opt, family) for opt in OPT_LEVELS]
+
+
+def configure(config: Any, lit_config: Any) -> None:
+    params = lit_config.params
+    build = Path(params.get("build", ROOT / "build")).resolve()
+    stage = params.get("stage", "all")
+    full = "full" in params
+    archs = params.get("arch", DEFAULT_ARCHS).split(",")
+
+    config.name = "ferry"
+    config.test_format = VariantTest([v for a in archs for v in variants_of(a, lit_config)], stage)
+    config.suffixes = {".c", ".cpp", ".ll", ".test"}
+    config.excludes = {"Inputs", "support"}
+    config.test_source_root = str(ROOT / "test")
+    config.test_exec_root = str(build / "test")
+    lit_config.maxIndividualTestTime = FULL_TIMEOUT_S if full else TIMEOUT_S
+
+    features = {
+        "compiler": stage == "all",
+        "cuda-toolkit": stage == "all" and shutil.which("ptxas"),
+        "full": full,
+    }
+    config.available_features |= {name for name, present in features.items() if present}
+
+    config.environment["PATH"] = f"{LLVM_BIN}{os.pathsep}{config.environment['PATH']}"
+    # On a shared node the scheduler names the job's GPUs in this variable.
+    config.environment |= {k: v for k, v in os.environ.items() if k == "CUDA_VISIBLE_DEVICES"}
+
+    config.substitutions += literal(
+        {
+            "%ferry-cc": build / "bin/ferry-cc",
+            "%ferry-c++": build / "bin/ferry-c++",
+            "%ferry-info": build / "bin/ferry-info",
+            "%clang++": "clang++-22",
+            "%clang": "clang-22",
+            "%build": build,
+            "%root": ROOT,
+            "%support": SUPPORT,
+        }
+    )
