@@ -25,6 +25,7 @@ Parameters (--param NAME=VALUE):
   build   the build folder; default build/
   arch    the variants' --offload-arch values, between commas; default sim-nvptx,sim-amdgcn
   full    if set, add the long sweeps
+  output  where the tests write; default test/ in the build folder
   stage   `compile` or `run`: the half of each test that a bundle needs
 """
 

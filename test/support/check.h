@@ -1,9 +1,7 @@
-// Assertions for the run tests, in C and C++. Device code cannot print, so it records what it saw
-// and the host checks that.
+// Assertions for host code, in C and C++.
 #ifndef FERRY_TEST_CHECK_H
 #define FERRY_TEST_CHECK_H
 
-#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -114,7 +114,7 @@ def configure(config: Any, lit_config: Any) -> None:
     config.suffixes = {".c", ".cpp", ".ll", ".test"}
     config.excludes = {"Inputs", "support"}
     config.test_source_root = str(ROOT / "test")
-    config.test_exec_root = str(build / "test")
+    config.test_exec_root = str(Path(params.get("output", build / "test")).resolve())
     lit_config.maxIndividualTestTime = FULL_TIMEOUT_S if full else TIMEOUT_S
 
     features = {

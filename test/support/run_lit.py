@@ -1,0 +1,30 @@
+"""Runs lit with the given arguments, and ends with the line `N passed, N failed`."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+# A bundle has its own copy of lit on PYTHONPATH.
+LIT = "import sys; sys.path.append('/usr/lib/llvm-22/utils/lit'); import lit.main; lit.main.main()"
+PASSED = ("PASS", "XFAIL")
+NOT_RUN = ("UNSUPPORTED", "EXCLUDED", "SKIPPED")
+
+
+def main() -> int:
+    with tempfile.TemporaryDirectory() as folder:
+        report = Path(folder, "report.json")
+        command = [sys.executable, "-c", LIT, "--verbose", "--output", str(report), *sys.argv[1:]]
+        status = subprocess.run(command, check=False).returncode
+        if report.exists():
+            codes = Counter(test["code"] for test in json.loads(report.read_text())["tests"])
+            passed = sum(codes[code] for code in PASSED)
+            failed = codes.total() - passed - sum(codes[code] for code in NOT_RUN)
+            print(f"{passed} passed, {failed} failed")
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())
