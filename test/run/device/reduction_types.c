@@ -1,0 +1,80 @@
+// RUN: %compile && %t
+// Reductions carry values of any size and alignment. Neither target has long double.
+#include "offload.h"
+
+#include <string.h>
+
+enum { N = 2500, BINS = 37 };
+
+typedef struct {
+  double value;
+  int index;
+} Located;
+
+static Located lesser(Located a, Located b) {
+  return a.value < b.value || (a.value == b.value && a.index < b.index) ? a : b;
+}
+#pragma omp declare reduction(argmin:Located : omp_out = lesser(omp_out, omp_in))                  \
+    initializer(omp_priv = omp_orig)
+
+// Seven bytes go through the shuffles as pieces of four, two and one.
+typedef struct {
+  unsigned char bytes[7];
+} Odd;
+
+static void add_odd(Odd *out, const Odd *in) {
+  for (int b = 0; b < COUNT(out->bytes); b++)
+    out->bytes[b] += in->bytes[b];
+}
+#pragma omp declare reduction(+ : Odd : add_odd(&omp_out, &omp_in)) initializer(omp_priv = {{0}})
+
+static Odd odd_of(int i) {
+  Odd odd;
+  for (int b = 0; b < COUNT(odd.bytes); b++)
+    odd.bytes[b] = scramble(i) >> 8 * b;
+  return odd;
+}
+
+// Runs `update` on `x` for each `i`, serially, in a league and in a team, and compares `compared`.
+#define CHECK_TYPE(Type, original, item, update, compared)                                         \
+  do {                                                                                             \
+    __typeof__(Type) x = original, start = original;                                               \
+    for (int i = 0; i < N; i++)                                                                    \
+      update;                                                                                      \
+    __typeof__(compared) expected;                                                                 \
+    memcpy(&expected, &(compared), sizeof expected);                                               \
+                                                                                                   \
+    CASE("%s in a league", #Type);                                                                 \
+    memcpy(&x, &start, sizeof x);                                                                  \
+    OMP(target teams distribute parallel for num_teams(7) reduction(item) map(x))                  \
+    for (int i = 0; i < N; i++)                                                                    \
+      update;                                                                                      \
+    EXPECT(same_bytes(&(compared), &expected, sizeof expected));                                   \
+                                                                                                   \
+    CASE("%s in a team", #Type);                                                                   \
+    memcpy(&x, &start, sizeof x);                                                                  \
+    OMP(target parallel for num_threads(WARP_SIZE + 11) reduction(item) map(x))                    \
+    for (int i = 0; i < N; i++)                                                                    \
+      update;                                                                                      \
+    EXPECT(same_bytes(&(compared), &expected, sizeof expected));                                   \
+  } while (0)
+
+static bool same_bytes(const void *a, const void *b, size_t size) { return !memcmp(a, b, size); }
+
+int main(void) {
+  CHECK_TYPE(unsigned char, 3, + : x, x += scramble(i), x);
+  CHECK_TYPE(short, -3, ^ : x, x ^= scramble(i), x);
+  CHECK_TYPE(float, 0.5f, + : x, x += i % 16, x);
+  CHECK_TYPE(float _Complex, 1, + : x, x += __builtin_complex(1.0f, i % 16 * 1.0f), x);
+  CHECK_TYPE(double _Complex, 1, + : x, x += __builtin_complex(0.5 * i, -2.0 * i), x);
+  CHECK_TYPE(Located, ((Located){1e9, -1}), argmin : x,
+             x = lesser(x, (Located){scramble(i) % 5000, i}), x.index);
+  CHECK_TYPE(Odd, odd_of(N), + : x, ({
+               Odd odd = odd_of(i);
+               add_odd(&x, &odd);
+             }),
+             x);
+  CHECK_TYPE(long[BINS], {4}, + : x, x[scramble(i) % BINS] += i, x);
+  CHECK_TYPE(int[BINS], {4}, + : x [2:5], x[2 + scramble(i) % 5] += i, x);
+  return verdict();
+}
