@@ -1,0 +1,149 @@
+"""Compiles the programs into a folder that runs on a machine with no compiler."""
+
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from .suite import Program, Suite, UsageError, excerpt, ferry_libraries, llvm_wrapper
+
+SOURCES = Path(__file__).resolve().parent.parent
+CASE = re.compile(r'^CASE\("([^"]+)",\s*(\w+),.*"([^"]+)"\)$', re.MULTILINE)
+JOB = re.compile(r"^void job_(\w+)\(", re.MULTILINE)
+LIBOMP = "libomp.so.5"
+
+
+@dataclass(frozen=True)
+class Toolchains:
+    arch: str
+    ferry: Path
+    llvm: Path | None
+
+
+@dataclass(frozen=True)
+class Recipe:
+    runtime: str
+    name: str
+    compiler: list[str]
+    sources: list[Path]
+
+    def command(self) -> list[str]:
+        return [*self.compiler, *map(str, self.sources)]
+
+    def jobs(self) -> set[str]:
+        return {job for path in self.sources for job in JOB.findall(path.read_text())}
+
+    def fingerprint(self) -> str:
+        """Changes when the command, a source or any header does."""
+        digest = hashlib.sha256(repr(self.command()).encode())
+        shared = [*SOURCES.glob("*.h"), SOURCES / "cases.def"]
+        local = self.sources[0].parent.glob("*.*h")
+        for path in sorted([*self.sources, *shared, *local]):
+            digest.update(path.read_bytes())
+        return digest.hexdigest()
+
+
+def recipes(tools: Toolchains) -> Iterator[Recipe]:
+    ferry_cc = [str(tools.ferry / "bin" / "ferry-cc"), f"--offload-arch={tools.arch}"]
+    for source in sorted((SOURCES / "omp").glob("*.c")):
+        yield Recipe("ferry", source.stem, [*ferry_cc, "-O3"], [source])
+        if tools.llvm:
+            yield Recipe("llvm", source.stem, [str(tools.llvm / "cc"), "-O3"], [source])
+    if tools.arch.startswith("sm_"):
+        nvcc = ["nvcc", f"-arch={tools.arch}", "-std=c++17", "-O3", "-Xlinker=-s"]
+        main, cub = SOURCES / "cuda" / "main.cu", SOURCES / "cuda" / "cub.cu"
+        twins = sorted(set(main.parent.glob("*.cu")) - {cub})
+        yield Recipe("cuda", "twins", nvcc, twins)
+        yield Recipe("cub", "sums", nvcc, [cub, main])
+
+
+def compile_program(recipe: Recipe, output: Path) -> str | None:
+    """Returns the reason if it fails, and then leaves no stale program behind."""
+    stamp, fingerprint = output.with_suffix(".stamp"), recipe.fingerprint()
+    current = output.exists() and stamp.exists() and stamp.read_text() == fingerprint
+    # Ferry's device runtime is linked into its programs, and no fingerprint sees it.
+    if current and recipe.runtime != "ferry":
+        return None
+    sys.stderr.write(f"building {recipe.runtime}/{recipe.name}\n")
+    output.parent.mkdir(parents=True, exist_ok=True)
+    output.unlink(missing_ok=True)
+    command = [*recipe.command(), "-o", str(output)]
+    try:
+        result = subprocess.run(command, capture_output=True, text=True, check=False)
+    except OSError as error:
+        return f"cannot run {command[0]}: {error.strerror}"
+    sys.stderr.write(result.stderr)
+    if result.returncode != 0:
+        return excerpt(result.stderr) or f"{command[0]} exited with {result.returncode}"
+    stamp.write_text(fingerprint)
+    return None
+
+
+def find_libomp(program: Path) -> Path:
+    """The host runtime that the loader picks for this program on the build machine."""
+    listing = subprocess.run(["ldd", program], capture_output=True, text=True, check=False)
+    found = re.search(rf"{re.escape(LIBOMP)} => (/.*) \(", listing.stdout)
+    if not found:
+        raise UsageError(f"cannot find the {LIBOMP} that {program} needs")
+    return Path(found[1])
+
+
+def bundle_ferry(ferry: Path, program: Path, folder: Path) -> None:
+    libraries = ferry_libraries(folder)
+    shutil.rmtree(libraries, ignore_errors=True)
+    libraries.mkdir()
+    shutil.copy(find_libomp(program), libraries)
+    for library in (ferry / "lib").glob("libferry.so*"):
+        shutil.copy(library, libraries, follow_symlinks=False)
+
+
+def bundle_llvm(stock: Path, folder: Path) -> None:
+    target = llvm_wrapper(folder).parent
+    shutil.rmtree(target, ignore_errors=True)
+    # Links must stay links: libomp aborts when it is loaded from two files.
+    shutil.copytree(stock / "run", target, symlinks=True)
+
+
+def bundle_runner(folder: Path) -> None:
+    shutil.copy(SOURCES / "compare", folder)
+    (folder / "runner").mkdir(exist_ok=True)
+    for module in (SOURCES / "runner").glob("*.py"):
+        shutil.copy(module, folder / "runner")
+
+
+def build(folder: Path, tools: Toolchains, runtimes: list[str]) -> Suite:
+    if not (SOURCES / "cases.def").exists():
+        raise UsageError("this copy of the runner has no sources: it can only 'run'")
+    if tools.llvm and not (tools.llvm / "run" / "with").exists():
+        raise UsageError(f"{tools.llvm} must hold 'cc' and 'run/with'")
+    if folder == SOURCES:
+        raise UsageError("build into a folder other than the sources")
+    folder.mkdir(parents=True, exist_ok=True)
+    cases = CASE.findall((SOURCES / "cases.def").read_text())
+
+    def make(recipe: Recipe) -> Program:
+        jobs = recipe.jobs()
+        names = [name for name, job, _ in cases if job in jobs]
+        program = Program(recipe.runtime, recipe.name, names)
+        error = compile_program(recipe, program.path(folder))
+        return replace(program, build_error=error)
+
+    wanted = [recipe for recipe in recipes(tools) if recipe.runtime in runtimes]
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        programs = list(pool.map(make, wanted))
+
+    built = {p.runtime: p.path(folder) for p in programs if not p.build_error}
+    if "ferry" in built:
+        bundle_ferry(tools.ferry, built["ferry"], folder)
+    if tools.llvm and "llvm" in built:
+        bundle_llvm(tools.llvm, folder)
+    bundle_runner(folder)
+    suite = Suite({name: title for name, _, title in cases}, programs)
+    suite.save(folder)
+    return suite
