@@ -1,0 +1,132 @@
+// Schedules whose pieces are handed out one by one: dynamic, guided, and whatever `runtime` and
+// `auto` stand for.
+#include "icv.h"
+#include "sync.h"
+#include "workshare.h"
+
+struct range {
+  uint64_t origin;
+  uint64_t count;
+};
+
+// The loop of the active region. Thread 0 writes it between two barriers.
+static TEAM_SHARED struct {
+  struct range range;
+  uint64_t chunk; // 0: one block for each thread
+  uint32_t kind;
+  uint32_t tickets; // 32 bits, as a wider atomic on team-shared memory is a loop on nvptx
+} loop;
+
+// A region of one thread gets its whole loop at the first request, so the range is kept only until
+// then. Unless regions nest, a team has one such thread at a time.
+static TEAM_SHARED struct range lone_range;
+static TEAM_SHARED struct range nested_ranges[GPU_MAX_THREADS];
+
+static TEAM_SHARED bool is_first_request[GPU_MAX_THREADS];
+
+INLINE __gpu_local struct range *serial_range(void) {
+  return __ferry_may_nest ? &nested_ranges[gpu_thread()] : &lone_range;
+}
+
+INLINE void describe_loop(int32_t schedule, struct range range, int64_t chunk) {
+  uint32_t kind;
+  switch (schedule & ~CLANG_MONOTONICITY_BITS) {
+  case CLANG_DYNAMIC:
+    kind = SCHEDULE_DYNAMIC;
+    break;
+  case CLANG_GUIDED:
+    kind = SCHEDULE_GUIDED;
+    break;
+  case CLANG_AUTO:
+    kind = SCHEDULE_AUTO;
+    break;
+  case CLANG_RUNTIME:
+    kind = icvs().schedule;
+    chunk = (int64_t)icvs().chunk;
+    break;
+  default:
+    fault(FERRY_FAULT_UNKNOWN_SCHEDULE);
+  }
+  if (kind == SCHEDULE_AUTO) {
+    kind = DEFAULT_ICVS.schedule;
+    chunk = DEFAULT_ICVS.chunk;
+  }
+  // Where tickets would run out, one stands for several chunks in a row, as if one thread had
+  // happened to ask for them all.
+  if (kind != SCHEDULE_STATIC) {
+    chunk = max(chunk, 1);
+    chunk *= (int64_t)((range.count >> 31) / chunk + 1);
+  }
+  loop.range = range;
+  loop.chunk = chunk;
+  loop.kind = kind;
+  loop.tickets = 0;
+}
+
+INLINE void start_loop(int32_t gtid, int32_t schedule, struct range range, int64_t chunk) {
+  struct rank rank = thread_rank(gtid);
+  is_first_request[gpu_thread()] = true;
+  if (rank.size == 1) {
+    *serial_range() = range;
+    return;
+  }
+  region_barrier(rank.size); // after `nowait`, others may still be in the previous loop
+  if (rank.id == 0)
+    describe_loop(schedule, range, chunk);
+  region_barrier(rank.size);
+}
+
+// Guided pieces come in rounds of one per thread, each round taking half of what is left, so that
+// a ticket alone says which piece it is.
+INLINE struct piece ticket_piece(uint64_t ticket, uint32_t threads) {
+  uint64_t taken = 0;
+  while (loop.kind == SCHEDULE_GUIDED) {
+    uint64_t size = (loop.range.count - taken) / (2ull * threads);
+    if (size <= loop.chunk)
+      break;
+    if (ticket < threads)
+      return (struct piece){taken + ticket * size, size};
+    taken += size * threads;
+    ticket -= threads;
+  }
+  struct piece piece = chunk_piece(loop.range.count - taken, loop.chunk, ticket);
+  piece.first += taken;
+  return piece;
+}
+
+// The next piece of `range`; an empty one ends the loop. `previous` is the start of the last piece.
+INLINE struct piece next_piece(struct rank rank, struct range range, uint64_t previous) {
+  bool is_first = is_first_request[gpu_thread()];
+  is_first_request[gpu_thread()] = false;
+  if (rank.size > 1 && loop.kind != SCHEDULE_STATIC)
+    return ticket_piece(gpu_fetch_add(&loop.tickets, 1, SCOPE_TEAM), rank.size);
+  if (rank.size > 1 && loop.chunk)
+    return chunk_piece(range.count, loop.chunk,
+                       is_first ? rank.id : previous / loop.chunk + rank.size);
+  return is_first ? block_piece(range.count, rank) : (struct piece){0};
+}
+
+#define DEFINE_ENTRIES(suffix, T, U, S)                                                            \
+  ENTRY void __kmpc_dispatch_init_##suffix(ident_t *loc, int32_t gtid, int32_t schedule, T lower,  \
+                                           T upper, S step, S chunk) {                             \
+    start_loop(gtid, schedule, (struct range){(U)lower, (U)((U)upper - lower + 1)}, chunk);        \
+  }                                                                                                \
+                                                                                                   \
+  ENTRY int32_t __kmpc_dispatch_next_##suffix(ident_t *loc, int32_t gtid, int32_t *is_last,        \
+                                              T *lower, T *upper, S *stride) {                     \
+    struct rank rank = thread_rank(gtid);                                                          \
+    struct range range = rank.size == 1 ? *serial_range() : loop.range;                            \
+    struct piece piece = next_piece(rank, range, (U)(*lower - range.origin));                      \
+    if (!piece.size)                                                                               \
+      return 0;                                                                                    \
+    *lower = (T)(range.origin + piece.first);                                                      \
+    *upper = (T)(range.origin + piece.first + piece.size - 1);                                     \
+    *stride = 1;                                                                                   \
+    *is_last = piece.first + piece.size == range.count;                                            \
+    return 1;                                                                                      \
+  }                                                                                                \
+                                                                                                   \
+  ENTRY void __kmpc_dispatch_fini_##suffix(ident_t *loc, int32_t gtid) {}
+FOR_EACH_INDEX_TYPE(DEFINE_ENTRIES)
+
+ENTRY void __kmpc_dispatch_deinit(ident_t *loc, int32_t gtid) {}

@@ -1,0 +1,101 @@
+// The thin layer over nvptx and amdgcn: all that differs between them and <gpuintrin.h> lacks.
+#ifndef FERRY_GPU_H
+#define FERRY_GPU_H
+
+#include <gpuintrin.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// Entry points are inlined whatever their size: their arguments are mostly constants, and the
+// team's state folds away only in code that has become part of one kernel.
+#define ENTRY __attribute__((always_inline))
+#define INLINE static inline __attribute__((always_inline))
+
+// Defines a variable of which each team has its own. The hardware cannot initialise these.
+#define TEAM_SHARED __attribute__((loader_uninitialized)) __gpu_local
+
+enum { GPU_MAX_THREADS = 1024 };
+
+#define SCOPE_TEAM __MEMORY_SCOPE_WRKGRP
+#define SCOPE_DEVICE __MEMORY_SCOPE_DEVICE
+#define SCOPE_SYSTEM __MEMORY_SCOPE_SYSTEM
+
+// Atomics are relaxed and ordered by explicit fences: LLVM's nvptx back end drops the ordering
+// of a read-modify-write.
+#define gpu_load(pointer, scope) __scoped_atomic_load_n(pointer, __ATOMIC_RELAXED, scope)
+#define gpu_store(pointer, value, scope)                                                           \
+  __scoped_atomic_store_n(pointer, value, __ATOMIC_RELAXED, scope)
+#define gpu_fetch_add(pointer, value, scope)                                                       \
+  __scoped_atomic_fetch_add(pointer, value, __ATOMIC_RELAXED, scope)
+#define gpu_compare_exchange(pointer, expected, value, scope)                                      \
+  __scoped_atomic_compare_exchange_n(pointer, expected, value, false, __ATOMIC_RELAXED,            \
+                                     __ATOMIC_RELAXED, scope)
+
+INLINE uint32_t gpu_thread(void) { return __gpu_thread_id_x(); }
+INLINE uint32_t gpu_threads(void) { return __gpu_num_threads_x(); }
+INLINE uint32_t gpu_team(void) { return __gpu_block_id_x(); }
+INLINE uint32_t gpu_teams(void) { return __gpu_num_blocks_x(); }
+
+#if defined(__NVPTX__)
+
+INLINE uint32_t gpu_warp_size(void) { return 32; }
+
+// Clang gives every nvptx fence system scope, which waits for the PCIe bus.
+INLINE void gpu_fence(int scope) {
+  if (scope == SCOPE_TEAM)
+    __asm__ volatile("fence.acq_rel.cta;" ::: "memory");
+  else if (scope == SCOPE_DEVICE)
+    __asm__ volatile("fence.acq_rel.gpu;" ::: "memory");
+  else
+    __atomic_thread_fence(__ATOMIC_ACQ_REL);
+}
+
+// Every thread of the team must reach this very instruction.
+INLINE void gpu_aligned_barrier(void) { __gpu_sync_threads(); }
+
+// Every thread of the team must reach one of these, not the same one. Barrier 0 is the aligned one.
+INLINE void gpu_unaligned_barrier(void) { __nvvm_barrier_sync(1); }
+
+INLINE uint32_t gpu_shuffle_down(uint64_t lanes, uint32_t value, uint32_t delta, uint32_t width) {
+  return __nvvm_shfl_sync_down_i32(lanes, value, delta, (32 - width) << 8 | 31);
+}
+
+#elif defined(__AMDGPU__)
+
+INLINE uint32_t gpu_warp_size(void) { return __gpu_num_lanes(); }
+
+#define gpu_fence(scope) __scoped_atomic_thread_fence(__ATOMIC_ACQ_REL, scope)
+
+// s_barrier counts waves wherever they are, and orders no memory by itself.
+INLINE void gpu_unaligned_barrier(void) {
+  __scoped_atomic_thread_fence(__ATOMIC_RELEASE, SCOPE_TEAM);
+  __builtin_amdgcn_s_barrier();
+  __scoped_atomic_thread_fence(__ATOMIC_ACQUIRE, SCOPE_TEAM);
+}
+
+INLINE void gpu_aligned_barrier(void) { gpu_unaligned_barrier(); }
+
+INLINE uint32_t gpu_shuffle_down(uint64_t lanes, uint32_t value, uint32_t delta, uint32_t width) {
+  uint32_t lane = __gpu_lane_id() & (width - 1);
+  return __gpu_shuffle_idx_u32(lanes, lane + delta < width ? lane + delta : lane, value, width);
+}
+
+#endif
+
+INLINE uint32_t gpu_lane(void) { return gpu_thread() % gpu_warp_size(); }
+
+#define min(a, b) __builtin_elementwise_min((__typeof__(a))(a), (__typeof__(a))(b))
+#define max(a, b) __builtin_elementwise_max((__typeof__(a))(a), (__typeof__(a))(b))
+
+// How many of the team's first `threads` threads are in the calling thread's warp.
+INLINE uint32_t gpu_warp_share(uint32_t threads) {
+  return min(threads - (gpu_thread() - gpu_lane()), gpu_warp_size());
+}
+
+// The mask of those threads. The calling thread must be one of them.
+INLINE uint64_t gpu_warp_lanes(uint32_t threads) {
+  return UINT64_MAX >> (64 - gpu_warp_share(threads));
+}
+
+#endif

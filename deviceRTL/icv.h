@@ -1,0 +1,46 @@
+// The internal control variables that device code can change.
+#ifndef FERRY_ICV_H
+#define FERRY_ICV_H
+
+#include "state.h"
+
+// The values of omp_sched_t.
+enum schedule_kind {
+  SCHEDULE_STATIC = 1,
+  SCHEDULE_DYNAMIC = 2,
+  SCHEDULE_GUIDED = 3,
+  SCHEDULE_AUTO = 4,
+};
+#define SCHEDULE_MONOTONIC 0x80000000u
+
+struct icvs {
+  uint64_t chunk : 32;
+  uint64_t num_threads : 11; // 0: as many as the thread limit allows
+  uint64_t schedule : 3;
+  uint64_t monotonic : 1;
+  uint64_t max_active_levels : 1;
+  uint64_t unused : 16; // makes the struct one scalar, which the optimiser follows better
+};
+
+// Chunks of one give neighbouring lanes neighbouring elements.
+#define DEFAULT_ICVS                                                                               \
+  ((struct icvs){.chunk = 1, .schedule = SCHEDULE_STATIC, .max_active_levels = 1})
+
+// The per-thread copies are always up to date. The flag exists for the optimiser: in a kernel that
+// calls no setter it folds to false, and the copies are deleted.
+extern __gpu_local bool __ferry_icvs_changed;
+extern __gpu_local struct icvs __ferry_icvs[GPU_MAX_THREADS];
+
+INLINE struct icvs icvs(void) {
+  return __ferry_icvs_changed ? __ferry_icvs[gpu_thread()] : DEFAULT_ICVS;
+}
+
+INLINE void set_icvs(struct icvs value) { __ferry_icvs[gpu_thread()] = value; }
+
+// The size of a region that has no num_threads clause.
+INLINE uint32_t default_num_threads(void) {
+  uint32_t wanted = icvs().num_threads;
+  return wanted ? min(wanted, thread_limit()) : thread_limit();
+}
+
+#endif

@@ -1,0 +1,88 @@
+// The start and end of a kernel, and the hardware's geometry.
+#include "icv.h"
+#include "memory.h"
+#include "parallel.h"
+#include "sync.h"
+
+// What __kmpc_target_init tells a thread. If OpenMPOpt has written a state machine for the kernel,
+// it sends there every thread whose answer is below the number of workers.
+enum { RUN_USER_CODE = -1, RUN_STATE_MACHINE = 0, LEAVE = INT32_MAX };
+
+ENTRY int32_t __kmpc_target_init(const struct ferry_kernel_environment *kernel, void *argument) {
+  if (gpu_thread() == 0) {
+    __ferry_mode = kernel->mode;
+    __ferry_may_nest = kernel->may_nest;
+    __ferry_usual_width = kernel->reduction_size ? kernel->max_threads : 0;
+    __ferry_launch = argument;
+    __ferry_icvs_changed = false;
+    __ferry_sync_init();
+    __ferry_stack_init();
+  }
+  set_nesting((struct nesting){0});
+  set_icvs(DEFAULT_ICVS);
+  set_in_prologue(true);
+  gpu_aligned_barrier();
+
+  if (kernel->mode != FERRY_MODE_GENERIC || gpu_thread() == gpu_threads() - 1)
+    return RUN_USER_CODE;
+  if (!kernel->use_generic_state_machine)
+    return RUN_STATE_MACHINE;
+  __ferry_serve_main_thread();
+  return LEAVE;
+}
+
+// Tells the host that the league has finished, without waiting for the GPU to notice: the last
+// team copies the construct's small results to the mailbox, releases at system scope, and raises
+// `done`. The caller has seen every thread of its team finish.
+//
+// The lanes that are converged with the initial thread help with the copy. Any number will do, and
+// OpenMPOpt may have ended all the others.
+INLINE void signal_host(void) {
+  uint64_t lanes = __gpu_lane_mask();
+  bool is_last = is_initial_thread() &&
+                 (gpu_teams() == 1 || arrives_last(&workspace()->finished_teams, gpu_teams()));
+  if (!__gpu_ballot(lanes, is_last))
+    return;
+  __gpu_sync_lane(lanes);
+
+  typedef char unit __attribute__((vector_size(FERRY_PACK_UNIT)));
+  const unit *restrict from = (const unit *)workspace()->pack + launch().outbox_first;
+  unit *restrict to = (unit *)mailbox()->pack + launch().outbox_first;
+  uint32_t helpers = __builtin_popcountll(lanes);
+  uint32_t helper = __builtin_popcountll(lanes & ((1ull << gpu_lane()) - 1));
+#pragma clang loop unroll(disable)
+  for (uint32_t i = helper; i < launch().outbox_count; i += helpers)
+    to[i] = from[i];
+
+  __gpu_sync_lane(lanes);
+  if (is_last) {
+    gpu_fence(SCOPE_SYSTEM);
+    gpu_store(&mailbox()->done, 1, SCOPE_SYSTEM);
+  }
+}
+
+ENTRY void __kmpc_target_deinit(void) {
+  if (is_generic())
+    __ferry_dismiss_workers();
+  if (!launch().signals)
+    return;
+  if (!is_generic())
+    gpu_aligned_barrier();
+  if (is_generic() || gpu_thread() < gpu_warp_size())
+    signal_host();
+}
+
+ENTRY int32_t __kmpc_global_thread_num(ident_t *loc) { return GTID_UNKNOWN; }
+
+ENTRY int8_t __kmpc_is_spmd_exec_mode(void) { return !is_generic(); }
+
+// OpenMPOpt adds calls to these two after the linker has dropped what nothing calls.
+__attribute__((used, retain)) ENTRY int32_t __kmpc_get_hardware_thread_id_in_block(void) {
+  return (int32_t)gpu_thread();
+}
+
+__attribute__((used, retain)) ENTRY int32_t __kmpc_get_warp_size(void) {
+  return (int32_t)gpu_warp_size();
+}
+
+ENTRY int32_t __kmpc_get_hardware_num_blocks(void) { return (int32_t)gpu_teams(); }

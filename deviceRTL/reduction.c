@@ -1,0 +1,160 @@
+// Reductions across a warp, a team and a league.
+//
+// The runtime never sees types or operators. Each thread has a list of its private copies, and
+// Clang supplies the callbacks that move and combine lists. The order of combining depends only on
+// the numbers of threads and teams, so a repeated reduction gives the same bits.
+#include "memory.h"
+#include "sync.h"
+
+// Combines a lane's list with that of the lane `offset` above it.
+typedef void (*shuffle_and_reduce_fn)(void *list, int16_t lane, int16_t offset, int16_t algorithm);
+enum {
+  FULL_WARP = 0,       // every lane combines
+  CONTIGUOUS_LANES = 1 // lanes below `offset` combine, and the others take the remote list
+};
+
+// Copies the list of lane 0 of each warp to the thread with that warp's number. It has barriers.
+typedef void (*inter_warp_copy_fn)(void *list, int32_t warps);
+
+// Copies or combines between a list and one team's slot.
+typedef void (*slot_fn)(void *slots, int32_t team, void *list);
+
+struct team_callbacks {
+  shuffle_and_reduce_fn shuffle_and_reduce;
+  inter_warp_copy_fn inter_warp_copy;
+};
+
+// Leaves in lane 0 the result for the first `lanes` lanes. Lanes beyond them may come along.
+INLINE void reduce_warp(void *list, uint32_t lanes, shuffle_and_reduce_fn shuffle_and_reduce) {
+  if (lanes == gpu_warp_size()) {
+    for (uint32_t offset = gpu_warp_size() / 2; offset > 0; offset /= 2)
+      shuffle_and_reduce(list, 0, (int16_t)offset, FULL_WARP);
+    return;
+  }
+  for (; lanes > 1; lanes = (lanes + 1) / 2)
+    shuffle_and_reduce(list, (int16_t)gpu_lane(), (int16_t)(lanes / 2), CONTIGUOUS_LANES);
+}
+
+// Leaves in thread 0 the result for the first `holders` threads. The whole region calls this.
+INLINE void reduce_team(void *list, uint32_t holders, struct team_callbacks callbacks) {
+  if (gpu_thread() - gpu_lane() < holders)
+    reduce_warp(list, gpu_warp_share(holders), callbacks.shuffle_and_reduce);
+  uint32_t warps = (holders + gpu_warp_size() - 1) / gpu_warp_size();
+  if (warps == 1)
+    return;
+  callbacks.inter_warp_copy(list, (int32_t)warps);
+  if (gpu_thread() < gpu_warp_size())
+    reduce_warp(list, warps, callbacks.shuffle_and_reduce);
+}
+
+// Returns 1 to the thread that is to combine its list with the original variables.
+ENTRY int32_t __kmpc_nvptx_parallel_reduce_nowait_v2(ident_t *loc, uint64_t size, void *list,
+                                                     shuffle_and_reduce_fn shuffle_and_reduce,
+                                                     inter_warp_copy_fn inter_warp_copy) {
+  struct rank rank = thread_rank(GTID_UNKNOWN);
+  if (rank.size > 1)
+    reduce_team(list, rank.size, (struct team_callbacks){shuffle_and_reduce, inter_warp_copy});
+  return rank.id == 0;
+}
+
+// --- The league ---
+//
+// Teams form groups. Each team writes its list to its slot, releases it, and counts itself in on
+// the group's counter. The last to arrive acquires, zeroes the counter for the next kernel, folds
+// the group's slots in their own order, and stands for the group in the next round. The others
+// leave, so no team ever waits for another, and most leagues need one round.
+
+struct league {
+  void *slots;
+  struct team_callbacks team;
+  slot_fn copy_to_slot, copy_from_slot, reduce_from_slot;
+  struct rank rank; // among the threads of this team that do the work
+};
+
+// Slots that a thread loads at once. More hide more latency, and cost the whole kernel registers.
+enum { FOLD_BATCH = 4 };
+
+static TEAM_SHARED bool verdict;
+
+// Thread 0's answer, for all threads of an SPMD kernel.
+INLINE bool broadcast(bool answer) {
+  gpu_aligned_barrier();
+  if (gpu_thread() == 0)
+    verdict = answer;
+  gpu_aligned_barrier();
+  return verdict;
+}
+
+// Leaves in thread 0 the result for `members` slots that lie `spacing` apart.
+INLINE void fold_slots(const struct league *league, void *list, uint32_t first, uint32_t spacing,
+                       uint32_t members) {
+  struct rank rank = league->rank;
+  uint32_t next = rank.id;
+  if (next < members)
+    league->copy_from_slot(league->slots, (int32_t)(first + next * spacing), list);
+  // Straight-line batches let the slots' loads overlap.
+  for (next += rank.size; next + (FOLD_BATCH - 1) * rank.size < members;)
+    for (uint32_t i = 0; i < FOLD_BATCH; i++, next += rank.size)
+      league->reduce_from_slot(league->slots, (int32_t)(first + next * spacing), list);
+  for (; next < members; next += rank.size)
+    league->reduce_from_slot(league->slots, (int32_t)(first + next * spacing), list);
+  if (rank.size > 1)
+    reduce_team(list, min(members, rank.size), league->team);
+}
+
+// True for the one team whose thread 0 ends up with the league's result.
+INLINE bool reduce_league(const struct league *league, void *list) {
+  uint32_t fan_in = league->rank.size * FERRY_REDUCTION_FAN_IN;
+  uint32_t *arrivals = workspace()->reduction.arrivals;
+  struct rank entrant = team_rank();
+  for (uint32_t spacing = 1; entrant.size > 1; spacing *= fan_in) {
+    struct rank group = {entrant.id / fan_in, (entrant.size - 1) / fan_in + 1};
+    uint32_t members = min(fan_in, entrant.size - group.id * fan_in);
+    bool is_last = false;
+    if (league->rank.id == 0) {
+      league->copy_to_slot(league->slots, (int32_t)(entrant.id * spacing), list);
+      is_last = arrives_last(&arrivals[group.id], members);
+    }
+    if (!(league->rank.size > 1 ? broadcast(is_last) : is_last))
+      return false;
+    fold_slots(league, list, group.id * fan_in * spacing, spacing, members);
+    arrivals += group.size;
+    entrant = group;
+  }
+  return true;
+}
+
+// The host sizes the slots for the league at hand, so the buffer that Clang asks for goes unused.
+ENTRY void *__kmpc_reduction_get_fixed_buffer(void) { return NULL; }
+
+ENTRY int32_t __kmpc_nvptx_teams_reduce_nowait_v2(ident_t *loc, void *buffer, uint32_t records,
+                                                  uint64_t size, void *list,
+                                                  shuffle_and_reduce_fn shuffle_and_reduce,
+                                                  inter_warp_copy_fn inter_warp_copy,
+                                                  slot_fn copy_to_slot, slot_fn reduce_to_slot,
+                                                  slot_fn copy_from_slot,
+                                                  slot_fn reduce_from_slot) {
+  struct league league = {.slots = workspace()->reduction.slots,
+                          .team = {shuffle_and_reduce, inter_warp_copy},
+                          .copy_to_slot = copy_to_slot,
+                          .copy_from_slot = copy_from_slot,
+                          .reduce_from_slot = reduce_from_slot,
+                          .rank = {0, 1}};
+  set_in_prologue(false);
+
+  // Here a team has one list. What follows a 1 is guarded code with barriers if OpenMPOpt has made
+  // the kernel SPMD, so all threads need the same answer.
+  if (!is_native_spmd()) {
+    bool has_result = is_initial_thread() && reduce_league(&league, list);
+    return is_generic() ? has_result : broadcast(has_result);
+  }
+
+  // Here each thread has a list, any of which a parallel region may have updated as if it were the
+  // team's. The callbacks' barriers and shuffles expect a region around them.
+  league.rank = thread_rank(GTID_WHOLE_TEAM);
+  set_nesting(nest((struct nesting){0}, gpu_threads()));
+  reduce_team(list, gpu_threads(), league.team);
+  bool has_result = reduce_league(&league, list);
+  set_nesting((struct nesting){0});
+  return has_result && gpu_thread() == 0;
+}

@@ -1,0 +1,20 @@
+// Storage for state.h and icv.h.
+#include "icv.h"
+
+__attribute__((visibility("protected")))
+__gpu_constant struct ferry_device_environment __ferry_device = {.layout_version =
+                                                                     FERRY_LAYOUT_VERSION};
+
+TEAM_SHARED uint8_t __ferry_mode;
+TEAM_SHARED bool __ferry_may_nest;
+TEAM_SHARED int32_t __ferry_usual_width;
+void *TEAM_SHARED __ferry_launch;
+TEAM_SHARED struct nesting __ferry_nesting[GPU_MAX_THREADS];
+
+TEAM_SHARED bool __ferry_icvs_changed;
+TEAM_SHARED struct icvs __ferry_icvs[GPU_MAX_THREADS];
+
+#ifdef __AMDGPU__
+// Code built without a code object version reads it from here. Clang emits the real one.
+__attribute__((weak)) const __gpu_constant uint32_t __oclc_ABI_version = 600;
+#endif

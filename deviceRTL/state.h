@@ -1,0 +1,96 @@
+// What a team and its threads know about themselves.
+//
+// The state is laid out so that the optimiser can delete it. Team-wide facts are written once, at
+// the start of the kernel, so their loads fold to constants. Facts that change belong to a single
+// thread, so they need no barrier, and the common constructs do not read them at all.
+#ifndef FERRY_STATE_H
+#define FERRY_STATE_H
+
+#include "gpu.h"
+#include <ferry/layout.h>
+
+typedef struct ident ident_t;
+
+extern __gpu_constant struct ferry_device_environment __ferry_device;
+
+extern __gpu_local uint8_t __ferry_mode;
+extern __gpu_local bool __ferry_may_nest;
+extern __gpu_local int32_t __ferry_usual_width; // see run_region; 0 for none
+extern void *__gpu_local __ferry_launch;
+
+INLINE bool is_generic(void) { return __ferry_mode == FERRY_MODE_GENERIC; }
+INLINE bool is_native_spmd(void) { return __ferry_mode == FERRY_MODE_SPMD; }
+INLINE union ferry_launch launch(void) { return (union ferry_launch){.argument = __ferry_launch}; }
+
+INLINE struct ferry_mailbox *mailbox(void) { return &__ferry_device.mailboxes[launch().queue]; }
+INLINE struct ferry_workspace *workspace(void) {
+  return &__ferry_device.workspaces[launch().queue];
+}
+
+// Generic mode's main thread has the last warp to itself, as OpenMPOpt expects.
+INLINE bool is_initial_thread(void) {
+  return gpu_thread() == (is_generic() ? gpu_threads() - 1 : 0);
+}
+
+INLINE uint32_t thread_limit(void) { return is_generic() ? launch().thread_limit : gpu_threads(); }
+
+// The parallel regions around a thread. At most one of them is active, and that one is made of
+// the team's first `active_size` hardware threads.
+struct nesting {
+  uint32_t level : 16;
+  uint32_t active_level : 5; // 0 if none is active
+  uint32_t active_size : 11;
+};
+enum { MAX_ACTIVE_LEVEL = 31 };
+
+extern __gpu_local struct nesting __ferry_nesting[GPU_MAX_THREADS];
+
+INLINE struct nesting nesting(void) { return __ferry_nesting[gpu_thread()]; }
+INLINE void set_nesting(struct nesting value) { __ferry_nesting[gpu_thread()] = value; }
+
+// The nesting inside a new region of `size` threads.
+INLINE struct nesting nest(struct nesting outer, uint32_t size) {
+  outer.level++;
+  if (size > 1) {
+    outer.active_level = outer.level;
+    outer.active_size = size;
+  }
+  return outer;
+}
+
+// A thread's place among those that share a piece of work.
+struct rank {
+  uint32_t id;
+  uint32_t size;
+};
+
+INLINE struct rank rank_at_level(uint32_t level) {
+  struct nesting now = nesting();
+  bool active = level != 0 && level == now.active_level;
+  return active ? (struct rank){gpu_thread(), now.active_size} : (struct rank){0, 1};
+}
+
+// Clang hands a region's "global thread id" to every construct inside it, and attaches no meaning
+// to it. Ferry uses it to tell them, as a constant, what they would otherwise load.
+enum gtid {
+  GTID_UNKNOWN = 0,
+  GTID_WHOLE_TEAM = -1, // the innermost region has every hardware thread of the team
+  // A positive value says the same, and is the number of those threads.
+};
+
+INLINE struct rank thread_rank(int32_t gtid) {
+  if (gtid == GTID_UNKNOWN)
+    return rank_at_level(nesting().level);
+  return (struct rank){gpu_thread(), gtid == GTID_WHOLE_TEAM ? gpu_threads() : (uint32_t)gtid};
+}
+
+INLINE struct rank team_rank(void) { return (struct rank){gpu_team(), gpu_teams()}; }
+
+// Ends the kernel. The host prints the message.
+INLINE _Noreturn void fault(enum ferry_fault why) {
+  gpu_store(&mailbox()->fault, why, SCOPE_SYSTEM);
+  gpu_fence(SCOPE_SYSTEM);
+  __builtin_trap();
+}
+
+#endif

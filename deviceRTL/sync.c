@@ -1,0 +1,47 @@
+// Barriers, flushes, and the constructs that pick one thread.
+#include "sync.h"
+
+// A hardware barrier takes whole warps on nvptx and the whole team on amdgcn, but a region may have
+// any number of threads. Those meet on this counter. Thread 0 adds 2^31 - (size - 1) and the others
+// add 1, so the top bit flips with the last arrival and the rest are zero again. No thread takes a
+// branch that another waits for, so a wave in lockstep gets through.
+static TEAM_SHARED uint32_t arrivals;
+#define PHASE_BIT 0x80000000u
+
+ENTRY void __ferry_sync_init(void) { arrivals = 0; }
+
+void __ferry_partial_barrier(uint32_t size) {
+  uint32_t share = gpu_thread() == 0 ? PHASE_BIT - (size - 1) : 1;
+  __gpu_sync_lane(gpu_warp_lanes(size));
+  gpu_fence(SCOPE_TEAM);
+  uint32_t before = gpu_fetch_add(&arrivals, share, SCOPE_TEAM);
+  while (!((gpu_load(&arrivals, SCOPE_TEAM) ^ before) & PHASE_BIT))
+    ;
+  gpu_fence(SCOPE_TEAM);
+}
+
+ENTRY void __kmpc_barrier(ident_t *loc, int32_t gtid) { region_barrier(thread_rank(gtid).size); }
+
+// OpenMPOpt adds calls to these two after the linker has dropped what nothing calls.
+__attribute__((used, retain)) ENTRY void __kmpc_barrier_simple_spmd(ident_t *loc, int32_t gtid) {
+  gpu_aligned_barrier();
+}
+
+__attribute__((used, retain)) ENTRY void __kmpc_barrier_simple_generic(ident_t *loc, int32_t gtid) {
+  gpu_unaligned_barrier();
+}
+
+ENTRY void __kmpc_flush(ident_t *loc) {
+  __scoped_atomic_thread_fence(__ATOMIC_SEQ_CST, SCOPE_DEVICE);
+}
+
+ENTRY int32_t __kmpc_masked(ident_t *loc, int32_t gtid, int32_t filter) {
+  return thread_rank(gtid).id == (uint32_t)filter;
+}
+ENTRY void __kmpc_end_masked(ident_t *loc, int32_t gtid) {}
+
+ENTRY int32_t __kmpc_master(ident_t *loc, int32_t gtid) { return __kmpc_masked(loc, gtid, 0); }
+ENTRY void __kmpc_end_master(ident_t *loc, int32_t gtid) {}
+
+ENTRY int32_t __kmpc_single(ident_t *loc, int32_t gtid) { return __kmpc_masked(loc, gtid, 0); }
+ENTRY void __kmpc_end_single(ident_t *loc, int32_t gtid) {}

@@ -1,0 +1,32 @@
+// Barriers among the threads of a region, and arrivals of teams.
+#ifndef FERRY_SYNC_H
+#define FERRY_SYNC_H
+
+#include "state.h"
+
+void __ferry_sync_init(void);
+void __ferry_partial_barrier(uint32_t size);
+
+void __kmpc_barrier_simple_spmd(ident_t *loc, int32_t gtid);
+void __kmpc_barrier_simple_generic(ident_t *loc, int32_t gtid);
+
+// Waits for the other threads of a region of `size`.
+INLINE void region_barrier(uint32_t size) {
+  if (size == gpu_threads())
+    gpu_aligned_barrier();
+  else if (size > 1)
+    __ferry_partial_barrier(size);
+}
+
+// Counts a team in, and releases its writes. True for the last of `members`, which acquires the
+// writes of all and zeroes the counter for the next kernel.
+INLINE bool arrives_last(uint32_t *arrivals, uint32_t members) {
+  gpu_fence(SCOPE_DEVICE);
+  if (gpu_fetch_add(arrivals, 1, SCOPE_DEVICE) != members - 1)
+    return false;
+  gpu_fence(SCOPE_DEVICE);
+  gpu_store(arrivals, 0, SCOPE_DEVICE);
+  return true;
+}
+
+#endif

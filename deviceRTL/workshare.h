@@ -1,0 +1,48 @@
+// How a loop's iterations are divided.
+#ifndef FERRY_WORKSHARE_H
+#define FERRY_WORKSHARE_H
+
+#include "state.h"
+
+// Clang's numbers for the schedules.
+enum {
+  CLANG_STATIC_CHUNKED = 33,
+  CLANG_STATIC = 34,
+  CLANG_DYNAMIC = 35,
+  CLANG_GUIDED = 36,
+  CLANG_RUNTIME = 37,
+  CLANG_AUTO = 38,
+  CLANG_STATIC_CHUNKED_SIMD = 45,
+  CLANG_DISTRIBUTE_CHUNKED = 91,
+  CLANG_DISTRIBUTE = 92,
+  CLANG_MONOTONICITY_BITS = 3 << 29,
+};
+
+// Applies `define(suffix, type, unsigned type, signed type)` to each of Clang's index types.
+#define FOR_EACH_INDEX_TYPE(define)                                                                \
+  define(4, int32_t, uint32_t, int32_t) define(4u, uint32_t, uint32_t, int32_t)                    \
+      define(8, int64_t, uint64_t, int64_t) define(8u, uint64_t, uint64_t, int64_t)
+
+// Clang normalises every loop to a step of 1. Counting iterations from its lower bound makes the
+// four index types one. A piece is empty if it starts at the loop's count.
+struct piece {
+  uint64_t first;
+  uint64_t size;
+};
+
+// One contiguous piece each, with sizes that differ by at most one.
+INLINE struct piece block_piece(uint64_t count, struct rank rank) {
+  uint64_t size = count / rank.size;
+  uint64_t larger = count % rank.size;
+  return (struct piece){rank.id * size + min(larger, rank.id), size + (rank.id < larger)};
+}
+
+// The chunk with this index, cut off at the end of the loop.
+INLINE struct piece chunk_piece(uint64_t count, uint64_t chunk, uint64_t index) {
+  uint64_t first;
+  if (__builtin_mul_overflow(index, chunk, &first) || first > count)
+    first = count;
+  return (struct piece){first, min(chunk, count - first)};
+}
+
+#endif

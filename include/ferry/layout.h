@@ -1,0 +1,110 @@
+// The layouts that the host runtime and the device runtime share. Not a public interface.
+#ifndef FERRY_LAYOUT_H
+#define FERRY_LAYOUT_H
+
+#include <stdint.h>
+
+// Raised with every change to this file: the device runtime is linked into users' programs, which
+// may later meet another libferry.
+#define FERRY_LAYOUT_VERSION 1
+
+// --- What Clang 22 emits ---
+
+enum ferry_execution_mode {
+  FERRY_MODE_GENERIC = 1,      // a main thread runs the region and wakes workers
+  FERRY_MODE_SPMD = 2,         // all threads run it, each with its own copy of the team's variables
+  FERRY_MODE_GENERIC_SPMD = 3, // generic code that OpenMPOpt has guarded so all threads can run it
+};
+
+struct ferry_kernel_environment {
+  uint8_t use_generic_state_machine;
+  uint8_t may_nest;
+  uint8_t mode;
+  int32_t min_threads, max_threads;
+  int32_t min_teams, max_teams;
+  int32_t reduction_size;
+  int32_t reduction_buffer_length;
+  const void *ident;
+  const void *dynamic_environment;
+};
+_Static_assert(sizeof(struct ferry_kernel_environment) == 48, "Clang 22's kernel environment");
+
+// --- What Ferry defines ---
+
+enum {
+  FERRY_QUEUES = 32,           // constructs in flight on one device; more wait for their turn
+  FERRY_PACK_BYTES = 64 << 10, // a construct's small maps, side by side
+  FERRY_PACK_UNIT = 16,        // the widest access of one thread
+  // Teams that one thread folds in a league reduction. More make fewer rounds, but longer ones.
+  FERRY_REDUCTION_FAN_IN = 32,
+};
+
+// A kernel's first argument. Clang passes it on as a pointer and never reads through it, so it
+// carries the launch's facts by value, at no memory access.
+union ferry_launch {
+  void *argument;
+  struct {
+    uint64_t queue : 5;
+    uint64_t signals : 1;       // the last team copies the outbox and raises `done`
+    uint64_t thread_limit : 11; // generic mode: the workers that regions may use
+    uint64_t outbox_first : 12; // in pack units
+    uint64_t outbox_count : 12;
+    uint64_t chunk_factor : 20; // iterations per thread in a default `distribute` chunk
+  };
+};
+#define FERRY_MAX_CHUNK_FACTOR ((1 << 20) - 1)
+
+enum ferry_fault {
+  FERRY_FAULT_NONE,
+  FERRY_FAULT_HEAP_EXHAUSTED,
+  FERRY_FAULT_TOO_MANY_CAPTURES,
+  FERRY_FAULT_UNKNOWN_SCHEDULE,
+};
+
+// One per queue, in pinned host memory.
+struct ferry_mailbox {
+  uint32_t done;
+  uint32_t fault; // an enum ferry_fault, written just before the kernel traps
+  _Alignas(256) char pack[FERRY_PACK_BYTES]; // the host's side of the workspace's pack
+};
+
+// One per queue, in device memory. Kernels leave every counter at zero.
+struct ferry_workspace {
+  uint32_t finished_teams;
+  struct ferry_reduction_space {
+    void *slots;        // one per team
+    uint32_t *arrivals; // one per group of teams in each round
+  } reduction;
+  _Alignas(256) char pack[FERRY_PACK_BYTES];
+};
+
+enum {
+  FERRY_HEAP_UNIT = 16,
+  FERRY_HEAP_CLASSES = 32,
+  FERRY_HEAP_SHARDS = 4096, // more cost memory, fewer make threads contend for a free list
+};
+
+// The start of the device heap; all zeros is an empty heap.
+struct ferry_heap {
+  uint64_t used_units;
+  _Alignas(256) uint64_t free_lists[FERRY_HEAP_CLASSES][FERRY_HEAP_SHARDS];
+};
+
+// The host fills this in when it loads an image.
+#define FERRY_DEVICE_SYMBOL "__ferry_device"
+struct ferry_device_environment {
+  uint32_t layout_version;
+  int32_t device_num;
+  int32_t num_devices;
+  int32_t num_procs;
+  struct ferry_mailbox *mailboxes;
+  struct ferry_workspace *workspaces;
+  struct ferry_heap *heap;
+  uint64_t heap_units; // that follow the struct
+};
+
+// Survives link-time optimisation only if some kernel can reach the heap, so that other programs
+// pay for none.
+#define FERRY_HEAP_USER_SYMBOL "__ferry_heap_in_use"
+
+#endif
