@@ -1,0 +1,30 @@
+add_compile_definitions(_GNU_SOURCE)
+# Tables of operations and Clang's ABI fix many parameters that a function has no use for.
+add_compile_options(-fvisibility=hidden -Wno-unused-parameter)
+add_link_options(LINKER:--no-undefined)
+include_directories(. ${PROJECT_SOURCE_DIR}/include)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(ferry-support STATIC ${support})
+
+# All below the entry points, which ferry-info and the unit tests use too.
+file(GLOB core CONFIGURE_DEPENDS core/*.c backend/cuda/*.c)
+add_library(ferry-core STATIC ${core})
+target_link_libraries(ferry-core PUBLIC ferry-support)
+target_include_directories(ferry-core PUBLIC . ${PROJECT_SOURCE_DIR}/include)
+
+file(GLOB entry CONFIGURE_DEPENDS entry/*.c)
+add_library(ferry SHARED ${entry})
+target_link_libraries(ferry PRIVATE ferry-core ${llvm_libdir}/libomp.so)
+# The simulator's library is found beside this one.
+set_target_properties(ferry PROPERTIES SOVERSION 0 BUILD_RPATH $ORIGIN)
+# Clang links every offloading program with -lomptarget.
+add_custom_command(TARGET ferry POST_BUILD
+  COMMAND ${CMAKE_COMMAND} -E create_symlink libferry.so $<TARGET_FILE_DIR:ferry>/libomptarget.so)
+
+file(GLOB simulator CONFIGURE_DEPENDS backend/sim/*.c)
+add_library(ferry-sim MODULE ${simulator})
+target_include_directories(ferry-sim SYSTEM PRIVATE ${llvm_includedir})
+target_link_libraries(ferry-sim PRIVATE ferry-support ${llvm_libdir}/libLLVM.so
+  ${llvm_libdir}/libomp.so)

@@ -1,0 +1,91 @@
+// All that the core asks of a kind of device. A back end knows no OpenMP.
+//
+// Any thread may call any operation. One thread at a time uses a stream, whose operations run in
+// order. They may still be running on return, and may fail in a later call.
+#ifndef FERRY_BACKEND_H
+#define FERRY_BACKEND_H
+
+#include "core/image.h"
+#include "core/settings.h"
+#include "support/status.h"
+
+#include <stdint.h>
+
+// Each back end has its own meaning for these handles.
+typedef struct backend_context backend_context;
+typedef struct backend_module backend_module;
+typedef struct backend_kernel backend_kernel;
+typedef struct backend_stream backend_stream;
+
+struct device_info {
+  char name[128];
+  char target[32]; // what to give --offload-arch
+  unsigned sm;
+  uint32_t processors;
+  uint32_t max_threads; // of a team
+  uint32_t max_teams;
+  uint64_t memory_bytes;
+  uint64_t shared_bytes; // of a team
+};
+
+struct kernel_info {
+  backend_kernel *handle;
+  uint32_t max_threads; // given its registers and its own bound
+  uint32_t warp_size;
+};
+
+enum memory_kind {
+  MEMORY_DEVICE,
+  MEMORY_PINNED, // host memory that the device reaches at the same address
+};
+
+enum direction { HOST_TO_DEVICE, DEVICE_TO_HOST };
+
+struct grid {
+  uint32_t teams;
+  uint32_t threads;
+};
+
+// Every allocation is aligned to this.
+enum { BACKEND_ALIGNMENT = 256 };
+
+struct backend {
+  // Fails, saying why, if there is no device.
+  struct status (*discover)(const struct settings *settings, int *count);
+  struct status (*describe)(int index, struct device_info *info);
+  bool (*accepts)(const struct device_info *info, const struct image *image);
+  struct status (*open)(int index, backend_context **context);
+
+  struct status (*allocate)(backend_context *, enum memory_kind, size_t size, void **memory);
+  void (*release)(backend_context *, enum memory_kind, void *memory, size_t size);
+
+  struct status (*load)(backend_context *, const struct image *, backend_module **module);
+  void (*unload)(backend_context *, backend_module *);
+  struct status (*find_variable)(backend_context *, backend_module *, const char *name,
+                                 void **address, size_t *size);
+  struct status (*find_kernel)(backend_context *, backend_module *, const char *name,
+                               struct kernel_info *info);
+  // How many teams of this many threads one processor holds at once.
+  struct status (*occupancy)(backend_context *, backend_kernel *, uint32_t threads,
+                             uint32_t *teams);
+
+  struct status (*create_stream)(backend_context *, backend_stream **stream);
+  struct status (*copy)(backend_context *, backend_stream *, enum direction, void *to,
+                        const void *from, size_t size);
+  struct status (*fill)(backend_context *, backend_stream *, void *to, uint8_t byte, size_t size);
+  // Every argument of a kernel is 64 bits wide.
+  struct status (*launch)(backend_context *, backend_stream *, backend_kernel *, struct grid,
+                          void **arguments, size_t count);
+  // Writes 1 to a word of pinned memory.
+  struct status (*signal)(backend_context *, backend_stream *, uint32_t *flag);
+  // STATUS_BUSY until all operations have finished.
+  struct status (*poll)(backend_context *, backend_stream *);
+};
+
+extern const struct backend cuda_backend;
+
+// The simulator needs libLLVM, so it is a library of its own that defines this symbol.
+#define SIM_LIBRARY "libferry-sim.so"
+#define SIM_BACKEND_SYMBOL "ferry_sim_backend"
+
+#endif

@@ -1,0 +1,216 @@
+// NVIDIA GPUs, through the driver API and each device's primary context.
+#include "driver.h"
+#include "support/util.h"
+
+#include <dlfcn.h>
+
+// What a thread gets when nvlink cannot bound a kernel's stack. The driver's 1 KiB is a few calls
+// deep. The driver sets this much aside for every thread that the GPU can hold: 2 GiB on an H100.
+enum { RECURSIVE_STACK_BYTES = 8 * KIB };
+
+// The device runtime needs threads of a warp to be scheduled independently.
+enum { OLDEST_SM = 70 };
+
+#define DECLARE(name, suffix, ...) static int (*name)(__VA_ARGS__);
+CUDA_DRIVER_FUNCTIONS(DECLARE)
+
+static uint64_t stack_bytes;
+
+static struct status load_driver(void) {
+  void *driver = dlopen("libcuda.so.1", RTLD_NOW);
+  if (!driver)
+    return fail(STATUS_NOT_FOUND, "no NVIDIA driver (%s)", dlerror());
+#define LOAD(name, suffix, ...) {(void **)&(name), #name suffix},
+  static const struct {
+    void **function;
+    const char *symbol;
+  } imports[] = {CUDA_DRIVER_FUNCTIONS(LOAD)};
+  for (size_t i = 0; i < COUNT_OF(imports); i++)
+    if (!(*imports[i].function = dlsym(driver, imports[i].symbol)))
+      return fail(STATUS_FAILED, "the NVIDIA driver is too old: it lacks %s", imports[i].symbol);
+  return OK;
+}
+
+static struct status outcome(int result) {
+  if (result == CUDA_SUCCESS)
+    return OK;
+  if (result == CUDA_ERROR_NOT_READY)
+    return (struct status){STATUS_BUSY, ""};
+  const char *text = NULL;
+  cuGetErrorString(result, &text);
+  enum status_code code = result == CUDA_ERROR_OUT_OF_MEMORY ? STATUS_NO_MEMORY
+                          : result == CUDA_ERROR_NOT_FOUND   ? STATUS_NOT_FOUND
+                                                             : STATUS_FAILED;
+  return fail(code, "%s (CUDA error %d)", text ?: "unknown error", result);
+}
+
+// A thread that has chosen another context, say with cudaSetDevice, gets it back after the call.
+#define IN_CONTEXT(context, call)                                                                  \
+  ({                                                                                               \
+    backend_context *previous = NULL;                                                              \
+    cuCtxGetCurrent(&previous);                                                                    \
+    int result = previous == (context) ? CUDA_SUCCESS : cuCtxSetCurrent(context);                  \
+    if (result == CUDA_SUCCESS)                                                                    \
+      result = (call);                                                                             \
+    if (previous && previous != (context))                                                         \
+      cuCtxSetCurrent(previous);                                                                   \
+    outcome(result);                                                                               \
+  })
+
+static struct status discover(const struct settings *settings, int *count) {
+  stack_bytes = settings->stack_bytes;
+  TRY(load_driver());
+  TRY(outcome(cuInit(0)));
+  TRY(outcome(cuDeviceGetCount(count)));
+  return *count ? OK : fail(STATUS_NOT_FOUND, "the NVIDIA driver shows no GPU");
+}
+
+static struct status describe(int index, struct device_info *info) {
+  int device;
+  TRY(outcome(cuDeviceGet(&device, index)));
+  TRY(outcome(cuDeviceGetName(info->name, sizeof info->name, device)));
+  TRY(outcome(cuDeviceTotalMem(&info->memory_bytes, device)));
+  uint32_t major = 0, minor = 0, shared_bytes = 0;
+  const struct {
+    uint32_t *value;
+    int attribute;
+  } queries[] = {
+      {&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR},
+      {&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR},
+      {&shared_bytes, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK},
+      {&info->processors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT},
+      {&info->max_threads, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK},
+      {&info->max_teams, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X},
+  };
+  for (size_t i = 0; i < COUNT_OF(queries); i++)
+    TRY(outcome(cuDeviceGetAttribute(queries[i].value, queries[i].attribute, device)));
+  info->shared_bytes = shared_bytes;
+  info->sm = major * 10 + minor;
+  snprintf(info->target, sizeof info->target, "sm_%u", info->sm);
+  if (info->sm < OLDEST_SM)
+    return fail(STATUS_FAILED, "%s is %s, and Ferry needs sm_%d or later", info->name, info->target,
+                OLDEST_SM);
+  return OK;
+}
+
+// A cubin runs on its own generation, from its own minor version on.
+static bool accepts(const struct device_info *info, const struct image *image) {
+  return image->kind == IMAGE_CUBIN && image->sm / 10 == info->sm / 10 && image->sm <= info->sm;
+}
+
+static struct status open_device(int index, backend_context **context) {
+  int device;
+  TRY(outcome(cuDeviceGet(&device, index)));
+  return outcome(cuDevicePrimaryCtxRetain(context, device));
+}
+
+static struct status allocate(backend_context *context, enum memory_kind kind, size_t size,
+                              void **memory) {
+  unsigned flags = CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP;
+  return IN_CONTEXT(context, kind == MEMORY_DEVICE ? cuMemAlloc(memory, size)
+                                                   : cuMemHostAlloc(memory, size, flags));
+}
+
+// Here and in unload, a failure is a context that is already gone, and its memory with it.
+static void release(backend_context *context, enum memory_kind kind, void *memory, size_t size) {
+  IN_CONTEXT(context, kind == MEMORY_DEVICE ? cuMemFree(memory) : cuMemFreeHost(memory));
+}
+
+static struct status reserve_stack(backend_context *context, size_t wanted) {
+  size_t current;
+  TRY(IN_CONTEXT(context, cuCtxGetLimit(&current, CU_LIMIT_STACK_SIZE)));
+  if (wanted <= current)
+    return OK;
+  struct status status = IN_CONTEXT(context, cuCtxSetLimit(CU_LIMIT_STACK_SIZE, wanted));
+  if (status.code != STATUS_OK)
+    return fail(status.code, "no stack of %s for each thread (see FERRY_STACK_SIZE): %s",
+                size_text(wanted).text, status.text);
+  return OK;
+}
+
+static struct status load(backend_context *context, const struct image *image,
+                          backend_module **module) {
+  TRY(reserve_stack(
+      context, setting_or(stack_bytes, image->has_unbounded_stack ? RECURSIVE_STACK_BYTES : 0)));
+  return IN_CONTEXT(context, cuModuleLoadData(module, image->bytes.data));
+}
+
+static void unload(backend_context *context, backend_module *module) {
+  IN_CONTEXT(context, cuModuleUnload(module));
+}
+
+static struct status find_variable(backend_context *context, backend_module *module,
+                                   const char *name, void **address, size_t *size) {
+  return IN_CONTEXT(context, cuModuleGetGlobal(address, size, module, name));
+}
+
+static struct status find_kernel(backend_context *context, backend_module *module, const char *name,
+                                 struct kernel_info *info) {
+  info->warp_size = 32;
+  TRY(IN_CONTEXT(context, cuModuleGetFunction(&info->handle, module, name)));
+  return IN_CONTEXT(context,
+                    cuFuncGetAttribute(&info->max_threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
+                                       info->handle));
+}
+
+static struct status occupancy(backend_context *context, backend_kernel *kernel, uint32_t threads,
+                               uint32_t *teams) {
+  return IN_CONTEXT(context,
+                    cuOccupancyMaxActiveBlocksPerMultiprocessor(teams, kernel, threads, 0));
+}
+
+// Like LLVM's, Ferry's streams are not ordered against CUDA's default stream.
+static struct status create_stream(backend_context *context, backend_stream **stream) {
+  return IN_CONTEXT(context, cuStreamCreate(stream, CU_STREAM_NON_BLOCKING));
+}
+
+static struct status copy(backend_context *context, backend_stream *stream,
+                          enum direction direction, void *to, const void *from, size_t size) {
+  return IN_CONTEXT(context, direction == HOST_TO_DEVICE
+                                 ? cuMemcpyHtoDAsync(to, from, size, stream)
+                                 : cuMemcpyDtoHAsync(to, from, size, stream));
+}
+
+static struct status fill(backend_context *context, backend_stream *stream, void *to, uint8_t byte,
+                          size_t size) {
+  return IN_CONTEXT(context, cuMemsetD8Async(to, byte, size, stream));
+}
+
+static struct status launch(backend_context *context, backend_stream *stream,
+                            backend_kernel *kernel, struct grid grid, void **arguments,
+                            size_t count) {
+  void *addresses[count];
+  for (size_t i = 0; i < count; i++)
+    addresses[i] = &arguments[i];
+  return IN_CONTEXT(context, cuLaunchKernel(kernel, grid.teams, 1, 1, grid.threads, 1, 1, 0, stream,
+                                            addresses, NULL));
+}
+
+// With no flags, the write is ordered after the stream's earlier writes at system scope.
+static struct status signal_flag(backend_context *context, backend_stream *stream, uint32_t *flag) {
+  return IN_CONTEXT(context, cuStreamWriteValue32(stream, flag, 1, 0));
+}
+
+static struct status poll_stream(backend_context *context, backend_stream *stream) {
+  return IN_CONTEXT(context, cuStreamQuery(stream));
+}
+
+const struct backend cuda_backend = {
+    .discover = discover,
+    .describe = describe,
+    .accepts = accepts,
+    .open = open_device,
+    .allocate = allocate,
+    .release = release,
+    .load = load,
+    .unload = unload,
+    .find_variable = find_variable,
+    .find_kernel = find_kernel,
+    .occupancy = occupancy,
+    .create_stream = create_stream,
+    .copy = copy,
+    .fill = fill,
+    .launch = launch,
+    .signal = signal_flag,
+    .poll = poll_stream,
+};

@@ -1,0 +1,62 @@
+// The part of the CUDA driver API that Ferry uses, so that it builds without the toolkit.
+#ifndef FERRY_CUDA_DRIVER_H
+#define FERRY_CUDA_DRIVER_H
+
+#include "backend/backend.h"
+
+enum {
+  CUDA_SUCCESS = 0,
+  CUDA_ERROR_OUT_OF_MEMORY = 2,
+  CUDA_ERROR_NOT_FOUND = 500,
+  CUDA_ERROR_NOT_READY = 600,
+
+  CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 1,
+  CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X = 5,
+  CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK = 8,
+  CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT = 16,
+  CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75,
+  CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76,
+
+  CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 0,
+  CU_LIMIT_STACK_SIZE = 0,
+  CU_MEMHOSTALLOC_PORTABLE = 1,
+  CU_MEMHOSTALLOC_DEVICEMAP = 2,
+  CU_STREAM_NON_BLOCKING = 1,
+};
+
+// X(name, the exported symbol's suffix, parameters...). All return a CUresult. A CUdevice is an
+// int, a CUdeviceptr is passed as a pointer is, and the back end's handles are the driver's own.
+#define CUDA_DRIVER_FUNCTIONS(X)                                                                   \
+  X(cuGetErrorString, "", int, const char **)                                                      \
+  X(cuInit, "", unsigned)                                                                          \
+  X(cuDeviceGetCount, "", int *)                                                                   \
+  X(cuDeviceGet, "", int *, int)                                                                   \
+  X(cuDeviceGetName, "", char *, int, int)                                                         \
+  X(cuDeviceGetAttribute, "", uint32_t *, int, int)                                                \
+  X(cuDeviceTotalMem, "_v2", uint64_t *, int)                                                      \
+  X(cuDevicePrimaryCtxRetain, "", backend_context **, int)                                         \
+  X(cuCtxGetCurrent, "", backend_context **)                                                       \
+  X(cuCtxSetCurrent, "", backend_context *)                                                        \
+  X(cuCtxGetLimit, "", size_t *, int)                                                              \
+  X(cuCtxSetLimit, "", int, size_t)                                                                \
+  X(cuMemAlloc, "_v2", void **, size_t)                                                            \
+  X(cuMemFree, "_v2", void *)                                                                      \
+  X(cuMemHostAlloc, "", void **, size_t, unsigned)                                                 \
+  X(cuMemFreeHost, "", void *)                                                                     \
+  X(cuModuleLoadData, "", backend_module **, const void *)                                         \
+  X(cuModuleUnload, "", backend_module *)                                                          \
+  X(cuModuleGetGlobal, "_v2", void **, size_t *, backend_module *, const char *)                   \
+  X(cuModuleGetFunction, "", backend_kernel **, backend_module *, const char *)                    \
+  X(cuFuncGetAttribute, "", uint32_t *, int, backend_kernel *)                                     \
+  X(cuOccupancyMaxActiveBlocksPerMultiprocessor, "", uint32_t *, backend_kernel *, uint32_t,       \
+    size_t)                                                                                        \
+  X(cuStreamCreate, "", backend_stream **, unsigned)                                               \
+  X(cuStreamQuery, "", backend_stream *)                                                           \
+  X(cuStreamWriteValue32, "_v2", backend_stream *, void *, uint32_t, unsigned)                     \
+  X(cuMemcpyHtoDAsync, "_v2", void *, const void *, size_t, backend_stream *)                      \
+  X(cuMemcpyDtoHAsync, "_v2", void *, const void *, size_t, backend_stream *)                      \
+  X(cuMemsetD8Async, "", void *, unsigned char, size_t, backend_stream *)                          \
+  X(cuLaunchKernel, "", backend_kernel *, unsigned, unsigned, unsigned, unsigned, unsigned,        \
+    unsigned, unsigned, backend_stream *, void **, void **)
+
+#endif

@@ -1,0 +1,184 @@
+// An `i1` arrives with only its lowest bit defined, so it is taken as a byte and masked.
+#include "builtins.h"
+#include "team.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+// --- Geometry and memory ---
+
+static const struct launch *launch(void) { return this_lane->team->launch; }
+
+static uint32_t zero(void) { return 0; }
+static uint32_t one(void) { return 1; }
+static uint32_t thread_number(void) { return this_lane->thread; }
+static uint32_t thread_count(void) { return launch()->grid.threads; }
+static uint32_t team_number(void) { return this_lane->team->number; }
+static uint32_t team_count(void) { return launch()->grid.teams; }
+static uint32_t lane_number(void) { return this_lane->index; }
+static uint32_t warp_size(void) { return launch()->kernel->warp_size; }
+static uint32_t lds_id(void) { return launch()->kernel->lds_id; }
+static const void *packet(void) { return &launch()->packet; }
+static const void *hidden_arguments(void) { return &launch()->hidden_arguments; }
+
+static char *shared_base(void) { return this_lane->team->shared; }
+static char *private_base(void) { return this_lane->stack; }
+
+static bool is_shared(uintptr_t address) {
+  return address - (uintptr_t)shared_base() < launch()->kernel->program->shared_bytes;
+}
+
+static bool is_private(uintptr_t address) {
+  return address - (uintptr_t)private_base() < launch()->stack_bytes;
+}
+
+static bool is_global(uintptr_t address) { return !is_shared(address) && !is_private(address); }
+
+// --- Control ---
+
+static void set_site(uint32_t site) { this_lane->site = site; }
+static void trap(void) { lane_fail("it executed a trap instruction"); }
+static void amd_barrier(void) { lane_barrier(0); }
+static void nvidia_barrier(uint32_t barrier) { lane_barrier(barrier % 16); }
+
+static void fence(void) {
+  atomic_thread_fence(memory_order_seq_cst);
+  lane_poll();
+}
+
+// --- Operations among the lanes of a warp ---
+
+static uint32_t value_from(uint64_t group, uint32_t lane, uint32_t if_absent) {
+  return group >> lane & 1 ? this_lane->warp->values[lane] : if_absent;
+}
+
+static uint64_t votes_of(uint64_t group) {
+  uint64_t votes = 0;
+  for (; group; group &= group - 1)
+    votes |= this_lane->warp->values[__builtin_ctzll(group)] ? group & -group : 0;
+  return votes;
+}
+
+// PTX leaves the value of a lane that does not take part undefined.
+enum { UNDEFINED_VALUE = 0x7fbadbad };
+enum shuffle { SHUFFLE_UP, SHUFFLE_DOWN, SHUFFLE_BUTTERFLY, SHUFFLE_INDEX };
+
+// `limits` has the mask that selects a lane's segment in bits 8 to 12, and the segment's bound in
+// bits 0 to 4. A lane whose source is beyond the bound keeps its value.
+static uint32_t nvidia_shuffle(enum shuffle kind, uint32_t mask, uint32_t value, uint32_t operand,
+                               uint32_t limits) {
+  uint64_t group = lane_meet_mask(mask, value);
+  int lane = (int)lane_number();
+  int step = (int)(operand & 31);
+  int segment_bits = (int)(limits >> 8 & 31);
+  int bound = (lane & segment_bits) | ((int)limits & 31 & ~segment_bits);
+  int source = kind == SHUFFLE_UP          ? lane - step
+               : kind == SHUFFLE_DOWN      ? lane + step
+               : kind == SHUFFLE_BUTTERFLY ? lane ^ step
+                                           : (lane & segment_bits) | (step & ~segment_bits);
+  bool is_inside = kind == SHUFFLE_UP ? source >= bound : source <= bound;
+  return is_inside ? value_from(group, source, UNDEFINED_VALUE) : value;
+}
+
+#define DEFINE_SHUFFLE(name, kind)                                                                 \
+  static uint32_t name(uint32_t mask, uint32_t value, uint32_t operand, uint32_t limits) {         \
+    return nvidia_shuffle(kind, mask, value, operand, limits);                                     \
+  }
+DEFINE_SHUFFLE(shuffle_up, SHUFFLE_UP)
+DEFINE_SHUFFLE(shuffle_down, SHUFFLE_DOWN)
+DEFINE_SHUFFLE(shuffle_butterfly, SHUFFLE_BUTTERFLY)
+DEFINE_SHUFFLE(shuffle_index, SHUFFLE_INDEX)
+
+static void sync_warp(uint32_t mask) { lane_meet_mask(mask, 0); }
+static uint64_t converged_lanes(void) { return lane_meet_converged(0); }
+
+static uint32_t nvidia_ballot(uint32_t mask, uint8_t vote) {
+  return votes_of(lane_meet_mask(mask, vote & 1));
+}
+
+static uint64_t amd_ballot(uint8_t vote) { return votes_of(lane_meet_converged(vote & 1)); }
+
+static uint32_t amd_permute(uint32_t byte_address, uint32_t value) {
+  return value_from(lane_meet_converged(value), byte_address / 4 % warp_size(), 0);
+}
+
+static uint64_t amd_first_lane(uint64_t value) {
+  uint64_t group = lane_meet_converged(value);
+  return this_lane->warp->values[__builtin_ctzll(group)];
+}
+
+static uint32_t count_below(uint64_t mask, uint32_t sum) {
+  return sum + __builtin_popcountll(mask & ((1ull << lane_number()) - 1));
+}
+static uint32_t count_below_low(uint32_t mask, uint32_t sum) { return count_below(mask, sum); }
+static uint32_t count_below_high(uint32_t mask, uint32_t sum) {
+  return count_below((uint64_t)mask << 32, sum);
+}
+
+#define PLAIN(name, function) {name, (void *)(function), false}
+#define CONVERGED(name, function) {name, (void *)(function), true}
+#define ONE_DIMENSION(name, x, others)                                                             \
+  PLAIN(name ".x", x), PLAIN(name ".y", others), PLAIN(name ".z", others)
+
+const struct builtin builtins[] = {
+    PLAIN(BUILTIN_SHARED_BASE, shared_base),
+    PLAIN(BUILTIN_PRIVATE_BASE, private_base),
+    PLAIN(BUILTIN_POLL, lane_poll),
+    PLAIN(BUILTIN_YIELD, lane_yield),
+    PLAIN(BUILTIN_SITE, set_site),
+    PLAIN("sim.trap", trap),
+
+    ONE_DIMENSION("sim.nvvm.read.ptx.sreg.tid", thread_number, zero),
+    ONE_DIMENSION("sim.nvvm.read.ptx.sreg.ntid", thread_count, one),
+    ONE_DIMENSION("sim.nvvm.read.ptx.sreg.ctaid", team_number, zero),
+    ONE_DIMENSION("sim.nvvm.read.ptx.sreg.nctaid", team_count, one),
+    PLAIN("sim.nvvm.read.ptx.sreg.laneid", lane_number),
+    PLAIN("sim.nvvm.read.ptx.sreg.warpsize", warp_size),
+    PLAIN("sim.nvvm.isspacep.shared", is_shared),
+    PLAIN("sim.nvvm.isspacep.local", is_private),
+    PLAIN("sim.nvvm.isspacep.global", is_global),
+    PLAIN("sim.nvvm.exit", lane_exit),
+    PLAIN("sim.nvvm.nanosleep", lane_yield),
+    PLAIN("sim.nvvm.membar.cta", fence),
+    PLAIN("sim.nvvm.membar.gl", fence),
+    PLAIN("sim.nvvm.membar.sys", fence),
+    PLAIN("sim.nvvm.barrier.cta.sync.aligned.all", nvidia_barrier),
+    PLAIN("sim.nvvm.barrier.cta.sync.all", nvidia_barrier),
+    PLAIN("sim.nvvm.bar.warp.sync", sync_warp),
+    PLAIN("sim.nvvm.vote.ballot.sync", nvidia_ballot),
+    PLAIN("sim.nvvm.shfl.sync.up.i32", shuffle_up),
+    PLAIN("sim.nvvm.shfl.sync.down.i32", shuffle_down),
+    PLAIN("sim.nvvm.shfl.sync.bfly.i32", shuffle_butterfly),
+    PLAIN("sim.nvvm.shfl.sync.idx.i32", shuffle_index),
+    CONVERGED("sim.nvvm.activemask", converged_lanes),
+
+    ONE_DIMENSION("sim.amdgcn.workitem.id", thread_number, zero),
+    ONE_DIMENSION("sim.amdgcn.workgroup.id", team_number, zero),
+    PLAIN("sim.amdgcn.wavefrontsize", warp_size),
+    PLAIN("sim.amdgcn.dispatch.ptr", packet),
+    PLAIN("sim.amdgcn.implicitarg.ptr", hidden_arguments),
+    PLAIN("sim.amdgcn.lds.kernel.id", lds_id),
+    PLAIN("sim.amdgcn.mbcnt.lo", count_below_low),
+    PLAIN("sim.amdgcn.mbcnt.hi", count_below_high),
+    PLAIN("sim.amdgcn.is.shared", is_shared),
+    PLAIN("sim.amdgcn.is.private", is_private),
+    PLAIN("sim.amdgcn.endpgm", lane_exit),
+    PLAIN("sim.amdgcn.s.sleep", lane_yield),
+    PLAIN("sim.amdgcn.s.barrier", amd_barrier),
+    CONVERGED("sim.amdgcn.wave.barrier", converged_lanes),
+    CONVERGED("sim.amdgcn.ballot.i32", amd_ballot),
+    CONVERGED("sim.amdgcn.ballot.i64", amd_ballot),
+    CONVERGED("sim.amdgcn.ds.bpermute", amd_permute),
+    CONVERGED("sim.amdgcn.readfirstlane.i32", amd_first_lane),
+    CONVERGED("sim.amdgcn.readfirstlane.i64", amd_first_lane),
+};
+const size_t builtin_count = COUNT_OF(builtins);
+
+const struct builtin *find_builtin(const char *name) {
+  if (strncmp(name, "llvm.", strlen("llvm.")) != 0 && strncmp(name, "sim.", strlen("sim.")) != 0)
+    return NULL;
+  for (size_t i = 0; i < builtin_count; i++)
+    if (strcmp(strchr(name, '.'), strchr(builtins[i].name, '.')) == 0)
+      return &builtins[i];
+  return NULL;
+}

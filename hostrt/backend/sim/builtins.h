@@ -1,0 +1,29 @@
+// The functions that simulated code calls where a GPU has an instruction or a register.
+#ifndef FERRY_SIM_BUILTINS_H
+#define FERRY_SIM_BUILTINS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { SPACE_SHARED = 3, SPACE_PRIVATE = 5 };
+
+// Calls that rewriting adds.
+#define BUILTIN_SHARED_BASE "sim.shared_base"
+#define BUILTIN_PRIVATE_BASE "sim.private_base"
+#define BUILTIN_POLL "sim.poll"
+#define BUILTIN_YIELD "sim.yield"
+#define BUILTIN_SITE "sim.site" // numbers the next call, in the order of the program's text
+
+struct builtin {
+  const char *name; // "sim.X" stands in for the intrinsic "llvm.X"
+  void *function;
+  bool takes_converged_lanes; // it names no lanes, so it needs a site
+};
+
+extern const struct builtin builtins[];
+extern const size_t builtin_count;
+
+// By its own name or its intrinsic's.
+const struct builtin *find_builtin(const char *name);
+
+#endif

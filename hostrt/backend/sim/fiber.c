@@ -1,0 +1,71 @@
+#include "fiber.h"
+#include "support/util.h"
+
+#include <pthread.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t returned = PTHREAD_COND_INITIALIZER;
+static VECTOR(char *) spare;
+static size_t in_use;
+
+static struct status create_stack(size_t size) {
+  size_t guard = getpagesize();
+  char *memory = mmap(NULL, guard + size, PROT_NONE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  if (memory == MAP_FAILED || mprotect(memory + guard, size, PROT_READ | PROT_WRITE) != 0)
+    return fail(STATUS_NO_MEMORY, "no stack for a simulated thread: %m");
+  // A huge page for each would be gigabytes.
+  madvise(memory, guard + size, MADV_NOHUGEPAGE);
+  PUSH(spare, memory + guard);
+  return OK;
+}
+
+struct status stacks_take(char **stacks, size_t count, size_t size) {
+  struct status status = OK;
+  pthread_mutex_lock(&lock);
+  while (in_use + count > SIM_RESIDENT_THREADS)
+    pthread_cond_wait(&returned, &lock);
+  in_use += count;
+  while (status.code == STATUS_OK && spare.count < count)
+    status = create_stack(size);
+  for (size_t i = 0; status.code == STATUS_OK && i < count; i++)
+    stacks[i] = spare.at[--spare.count];
+  pthread_mutex_unlock(&lock);
+  return status;
+}
+
+void stacks_return(char **stacks, size_t count) {
+  pthread_mutex_lock(&lock);
+  in_use -= count;
+  while (count)
+    PUSH(spare, stacks[--count]);
+  pthread_cond_broadcast(&returned);
+  pthread_mutex_unlock(&lock);
+}
+
+#ifdef __x86_64__
+
+enum { SAVED_REGISTERS = 6 };
+
+// Above the address that fiber_switch returns to is a null one, as if `function` had been called.
+void *fiber_prepare(char *top, void (*function)(void)) {
+  void **frame = (void **)top - (SAVED_REGISTERS + 2);
+  memset((void *)frame, 0, (SAVED_REGISTERS + 2) * sizeof *frame);
+  frame[SAVED_REGISTERS] = (void *)function;
+  return (void *)frame;
+}
+
+__attribute__((naked)) void fiber_switch(void **save, void *resume) {
+  __asm__("push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15\n"
+          "mov %rsp, (%rdi)\n"
+          "mov %rsi, %rsp\n"
+          "pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp\n"
+          "ret");
+}
+
+#else
+#error "the simulator can switch stacks only on x86-64"
+#endif

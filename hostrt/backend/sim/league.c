@@ -1,0 +1,206 @@
+// A league starts with one worker thread for each core. Each runs one team after another.
+//
+// A team that keeps polling is watched, and is stuck while its state keeps coming back. When all
+// running teams are stuck, the one that they wait for may not have started, so the league gets
+// another worker. If it can have none, and nothing changes for a while (another kernel or the host
+// could still write), that is a deadlock.
+#include "league.h"
+#include "fiber.h"
+
+#include <omp.h>
+#include <pthread.h>
+#include <sched.h>
+#include <semaphore.h>
+#include <stdatomic.h>
+#include <stdio.h>
+
+enum {
+  WATCH_INTERVAL_NS = 2 * 1000 * 1000,
+  WATCHED_ROUNDS = 16, // the longest cycle that is seen; each round costs a hash of all stacks
+  STUCK_SLEEP_NS = 200 * 1000,
+};
+
+struct league {
+  struct launch launch;
+  uint64_t deadlock_ns;
+  _Atomic uint64_t next_team;
+
+  pthread_mutex_t lock;
+  pthread_cond_t ended;
+  uint32_t workers, stuck_workers, most_workers;
+  uint64_t all_stuck_since;
+  _Atomic bool has_failed;
+  char failure[256];
+};
+
+struct worker {
+  sem_t wake;
+  struct league *league;
+  struct team team;
+};
+
+static pthread_mutex_t idle_lock = PTHREAD_MUTEX_INITIALIZER;
+static VECTOR(struct worker *) idle_workers;
+
+static void *work(void *argument);
+
+// This and the next two are called with the league's lock held.
+static void record_failure(struct league *league, const char *text) {
+  if (!league->has_failed)
+    snprintf(league->failure, sizeof league->failure, "%s", text);
+  league->has_failed = true;
+  pthread_cond_signal(&league->ended);
+}
+
+static void add_worker(struct league *league) {
+  pthread_mutex_lock(&idle_lock);
+  struct worker *worker = idle_workers.count ? idle_workers.at[--idle_workers.count] : NULL;
+  pthread_mutex_unlock(&idle_lock);
+  if (!worker) {
+    worker = NEW(struct worker);
+    sem_init(&worker->wake, 0, 0);
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, work, worker) != 0) {
+      free(worker);
+      record_failure(league, "the host has no thread left to run it on");
+      return;
+    }
+  }
+  league->workers++;
+  worker->league = league;
+  sem_post(&worker->wake);
+}
+
+static void handle_standstill(struct league *league, const struct team *team) {
+  bool has_waiting_teams = league->next_team < league->launch.grid.teams;
+  if (has_waiting_teams && league->workers < league->most_workers) {
+    add_worker(league);
+  } else if (!league->all_stuck_since) {
+    league->all_stuck_since = now_ns();
+  } else if (now_ns() - league->all_stuck_since > league->deadlock_ns) {
+    char waits[128];
+    team_describe_waits(team, waits, sizeof waits);
+    record_failure(league,
+                   fail(STATUS_FAILED,
+                        "deadlock: every running team waits for memory that nothing changes%s (in "
+                        "team %u: %s)",
+                        has_waiting_teams ? ", and the device has no room to start the others" : "",
+                        team->number, waits)
+                       .text);
+  }
+}
+
+struct watch {
+  uint64_t due;
+  uint64_t fingerprint;
+  uint32_t rounds_left;
+  bool is_stuck;
+};
+
+static void set_stuck(struct worker *worker, struct watch *watch, bool is_stuck) {
+  struct league *league = worker->league;
+  if (!is_stuck && !watch->is_stuck)
+    return;
+  pthread_mutex_lock(&league->lock);
+  league->stuck_workers += is_stuck - watch->is_stuck;
+  watch->is_stuck = is_stuck;
+  if (league->stuck_workers == league->workers)
+    handle_standstill(league, &worker->team);
+  else
+    league->all_stuck_since = 0;
+  pthread_mutex_unlock(&league->lock);
+}
+
+static void watch_round(struct worker *worker, struct watch *watch) {
+  if (!watch->rounds_left) {
+    uint64_t now = now_ns();
+    watch->due = watch->due ?: now + WATCH_INTERVAL_NS;
+    if (now >= watch->due)
+      *watch = (struct watch){.fingerprint = team_fingerprint(&worker->team),
+                              .rounds_left = WATCHED_ROUNDS};
+  } else if (team_fingerprint(&worker->team) == watch->fingerprint) {
+    watch->rounds_left = WATCHED_ROUNDS;
+    set_stuck(worker, watch, true);
+    nanosleep(&(struct timespec){0, STUCK_SLEEP_NS}, NULL);
+  } else if (--watch->rounds_left == 0) {
+    set_stuck(worker, watch, false);
+  }
+}
+
+static struct status run_teams(struct worker *worker) {
+  struct league *league = worker->league;
+  struct team *team = &worker->team;
+  TRY(team_set_up(team, &league->launch));
+  enum round round = ROUND_FINISHED;
+  uint64_t number;
+  while (round == ROUND_FINISHED && (number = league->next_team++) < league->launch.grid.teams) {
+    struct watch watch = {0};
+    team_start(team, number);
+    while ((round = team_run(team)) == ROUND_POLLED && !league->has_failed)
+      watch_round(worker, &watch);
+    set_stuck(worker, &watch, false);
+  }
+  team_tear_down(team);
+  return round == ROUND_FAILED ? fail(STATUS_FAILED, "%s", team->failure) : OK;
+}
+
+static cpu_set_t cores;
+
+// libomp may have bound each of the program's threads to one core, which a new thread inherits.
+// Its places together are the cores that the process started with.
+static void find_cores(void) {
+  sched_getaffinity(0, sizeof cores, &cores);
+  for (int place = 0; place < omp_get_num_places(); place++) {
+    int ids[omp_get_place_num_procs(place)];
+    omp_get_place_proc_ids(place, ids);
+    for (size_t i = 0; i < COUNT_OF(ids); i++)
+      CPU_SET(ids[i], &cores);
+  }
+}
+
+static void *work(void *argument) {
+  struct worker *worker = argument;
+  pthread_setname_np(pthread_self(), "ferry-sim");
+  sched_setaffinity(0, sizeof cores, &cores);
+  catch_faults();
+  for (;;) {
+    while (sem_wait(&worker->wake) != 0)
+      ;
+    struct league *league = worker->league;
+    struct status status = run_teams(worker);
+    pthread_mutex_lock(&idle_lock);
+    PUSH(idle_workers, worker);
+    pthread_mutex_unlock(&idle_lock);
+
+    pthread_mutex_lock(&league->lock);
+    if (status.code != STATUS_OK)
+      record_failure(league, status.text);
+    if (--league->workers == 0)
+      pthread_cond_signal(&league->ended);
+    pthread_mutex_unlock(&league->lock);
+  }
+}
+
+struct status league_run(const struct launch *launch, uint64_t deadlock_seconds) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, find_cores);
+  struct league *league = NEW(struct league);
+  *league = (struct league){*launch, deadlock_seconds * 1000000000,
+                            .lock = PTHREAD_MUTEX_INITIALIZER, .ended = PTHREAD_COND_INITIALIZER,
+                            .most_workers =
+                                MIN(SIM_PROCESSORS, SIM_RESIDENT_THREADS / launch->grid.threads)};
+  uint32_t workers =
+      MIN(MIN((uint32_t)MAX(CPU_COUNT(&cores), 1), league->most_workers), launch->grid.teams);
+  pthread_mutex_lock(&league->lock);
+  while (workers--)
+    add_worker(league);
+  while (league->workers && !league->has_failed)
+    pthread_cond_wait(&league->ended, &league->lock);
+  pthread_mutex_unlock(&league->lock);
+
+  // Workers may still be using a league that has failed. The program is about to end.
+  if (league->has_failed)
+    return fail(STATUS_FAILED, "%s", league->failure);
+  free(league);
+  return OK;
+}

@@ -1,0 +1,116 @@
+// Compiles bitcode with LLVM's JIT.
+#include "builtins.h"
+#include "rewrite.h"
+
+#include <gnu/lib-names.h>
+#include <llvm-c/BitReader.h>
+#include <llvm-c/LLJIT.h>
+#include <llvm-c/Target.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+
+static struct status outcome(LLVMErrorRef error) {
+  if (!error)
+    return OK;
+  char *text = LLVMGetErrorMessage(error);
+  struct status status = fail(STATUS_FAILED, "%s", text);
+  LLVMDisposeErrorMessage(text);
+  return status;
+}
+
+static void initialise_llvm(void) {
+  LLVMInitializeNativeTarget();
+  LLVMInitializeNativeAsmPrinter();
+}
+
+static struct status define_builtins(LLVMOrcLLJITRef jit) {
+  LLVMOrcCSymbolMapPair symbols[builtin_count];
+  for (size_t i = 0; i < builtin_count; i++)
+    symbols[i] = (LLVMOrcCSymbolMapPair){
+        LLVMOrcLLJITMangleAndIntern(jit, builtins[i].name),
+        {(uintptr_t)builtins[i].function, {LLVMJITSymbolGenericFlagsCallable, 0}}};
+  LLVMOrcJITDylibRef library = LLVMOrcLLJITGetMainJITDylib(jit);
+  TRY(outcome(LLVMOrcJITDylibDefine(library, LLVMOrcAbsoluteSymbols(symbols, builtin_count))));
+
+  // For the calls that code generation adds, which the program may not have linked.
+  static const char *const helpers[] = {LIBM_SO, LIBGCC_S_SO};
+  for (size_t i = 0; i < COUNT_OF(helpers); i++) {
+    LLVMOrcDefinitionGeneratorRef generator;
+    TRY(outcome(
+        LLVMOrcCreateDynamicLibrarySearchGeneratorForPath(&generator, helpers[i], 0, NULL, NULL)));
+    LLVMOrcJITDylibAddGenerator(library, generator);
+  }
+  return OK;
+}
+
+// Without a handler, LLVM prints its errors and exits.
+static void note_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *status) {
+  if (LLVMGetDiagInfoSeverity(diagnostic) != LLVMDSError)
+    return;
+  char *text = LLVMGetDiagInfoDescription(diagnostic);
+  *(struct status *)status =
+      fail(STATUS_FAILED, "its bitcode is damaged or from another Clang: %s", text);
+  LLVMDisposeMessage(text);
+}
+
+static struct status read_module(struct bytes bitcode, struct rewriter *rewriter) {
+  struct status status = OK;
+  LLVMContextSetDiagnosticHandler(rewriter->context, note_diagnostic, &status);
+  LLVMMemoryBufferRef buffer =
+      LLVMCreateMemoryBufferWithMemoryRangeCopy(bitcode.data, bitcode.size, "");
+  LLVMParseBitcodeInContext2(rewriter->context, buffer, &rewriter->module);
+  LLVMDisposeMemoryBuffer(buffer);
+  LLVMContextSetDiagnosticHandler(rewriter->context, NULL, NULL);
+  TRY(status);
+  LLVMOrcLLJITRef jit = rewriter->program->jit;
+  return rewrite_module(rewriter, LLVMOrcLLJITGetTripleString(jit),
+                        LLVMOrcLLJITGetDataLayoutStr(jit));
+}
+
+static struct status add_module(struct bytes bitcode, struct program *program) {
+  LLVMContextRef context = LLVMContextCreate();
+  LLVMOrcThreadSafeContextRef owner = LLVMOrcCreateNewThreadSafeContextFromLLVMContext(context);
+  struct rewriter rewriter = {NULL, context, LLVMCreateBuilderInContext(context),
+                              .program = program};
+  struct status status = read_module(bitcode, &rewriter);
+  LLVMDisposeBuilder(rewriter.builder);
+  if (status.code == STATUS_OK)
+    status = outcome(
+        LLVMOrcLLJITAddLLVMIRModule(program->jit, LLVMOrcLLJITGetMainJITDylib(program->jit),
+                                    LLVMOrcCreateNewThreadSafeModule(rewriter.module, owner)));
+  LLVMOrcDisposeThreadSafeContext(owner);
+  return status;
+}
+
+struct status program_address(const struct program *program, const char *symbol, void **address) {
+  LLVMOrcExecutorAddress found = 0;
+  struct status status = outcome(LLVMOrcLLJITLookup(program->jit, &found, symbol));
+  *address = (void *)found;
+  return status;
+}
+
+struct status program_compile(struct bytes bitcode, struct program *program) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, initialise_llvm);
+  TRY(outcome(LLVMOrcCreateLLJIT(&program->jit, NULL)));
+  TRY(define_builtins(program->jit));
+  TRY(add_module(bitcode, program));
+  FOR_EACH (kernel, program->kernels) {
+    char entry[sizeof ENTRY_PREFIX + strlen(kernel->name)];
+    snprintf(entry, sizeof entry, ENTRY_PREFIX "%s", kernel->name);
+    TRY(program_address(program, entry, (void **)&kernel->entry));
+  }
+  return OK;
+}
+
+void program_destroy(struct program *program) {
+  if (program->jit)
+    LLVMConsumeError(LLVMOrcDisposeLLJIT(program->jit));
+  FOR_EACH (kernel, program->kernels)
+    free(kernel->name);
+  FOR_EACH (variable, program->variables)
+    free(variable->name);
+  free(program->kernels.at);
+  free(program->variables.at);
+}

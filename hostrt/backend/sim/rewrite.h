@@ -1,0 +1,55 @@
+// Turns a GPU's LLVM module into one for this CPU. What a GPU does in hardware becomes a call to a
+// builtin (builtins.h).
+#ifndef FERRY_SIM_REWRITE_H
+#define FERRY_SIM_REWRITE_H
+
+#include "program.h"
+
+#include <llvm-c/Core.h>
+
+// The entry of kernel K, which takes its arguments as an array, is ENTRY_PREFIX K.
+#define ENTRY_PREFIX "sim.entry."
+
+struct rewriter {
+  LLVMModuleRef module;
+  LLVMContextRef context;
+  LLVMBuilderRef builder;
+  struct program *program;
+  uint32_t sites;
+};
+
+// Also fills in the program's kernels and variables.
+struct status rewrite_module(struct rewriter *rewriter, const char *triple, const char *layout);
+
+// Moves the team-shared variables into one block, of which each team has its own.
+void place_shared_variables(struct rewriter *rewriter);
+// Makes amdgcn's 32-bit pointers offsets whenever they are stored or taken for integers.
+void narrow_pointer(struct rewriter *rewriter, LLVMValueRef instruction);
+
+// Inserts a call at the builder's position. A builtin takes one 32-bit integer, or nothing.
+LLVMValueRef call_builtin(struct rewriter *rewriter, const char *name, LLVMTypeRef result,
+                          uint32_t argument);
+
+// The first operand of a function's or variable's metadata of this kind.
+uint64_t integer_metadata(struct rewriter *rewriter, LLVMValueRef global, const char *kind,
+                          uint64_t fallback);
+
+static inline const char *name_of(LLVMValueRef value) {
+  size_t length;
+  return LLVMGetValueName2(value, &length);
+}
+
+// The body may erase the element at hand.
+#define FOR_EACH_IR(element, first, next)                                                          \
+  for (__typeof__(first) element = (first), element##_next;                                        \
+       element && (element##_next = next(element), true); element = element##_next)
+
+#define FOR_EACH_FUNCTION(function, module)                                                        \
+  FOR_EACH_IR (function, LLVMGetFirstFunction(module), LLVMGetNextFunction)
+#define FOR_EACH_GLOBAL(global, module)                                                            \
+  FOR_EACH_IR (global, LLVMGetFirstGlobal(module), LLVMGetNextGlobal)
+#define FOR_EACH_INSTRUCTION(instruction, function)                                                \
+  FOR_EACH_IR (block, LLVMGetFirstBasicBlock(function), LLVMGetNextBasicBlock)                     \
+    FOR_EACH_IR (instruction, LLVMGetFirstInstruction(block), LLVMGetNextInstruction)
+
+#endif

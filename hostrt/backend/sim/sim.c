@@ -1,0 +1,186 @@
+// The simulator as a back end. Every operation is complete when its call returns, so a stream holds
+// nothing; the kernels of different host threads still run at the same time.
+#include "league.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+// Twice what CUDA lets a thread have, since frames are larger here. Only touched pages cost memory.
+#define DEFAULT_STACK_BYTES MIB
+
+struct backend_context {
+  _Atomic uint64_t allocated_bytes;
+};
+
+struct backend_module {
+  struct program program;
+};
+
+struct backend_stream {
+  char unused;
+};
+
+static struct settings options;
+
+static struct status discover(const struct settings *settings, int *count) {
+  enum { MOST_DEVICES = 1024 };
+  options = *settings;
+  options.sim_memory_bytes =
+      setting_or(options.sim_memory_bytes, (uint64_t)sysconf(_SC_PHYS_PAGES) * getpagesize());
+  options.stack_bytes =
+      round_up(MAX(setting_or(options.stack_bytes, 0), DEFAULT_STACK_BYTES), getpagesize());
+  *count = (int)options.sim_devices;
+  if (*count > MOST_DEVICES)
+    return fail(STATUS_FAILED, "FERRY_SIM_DEVICES is more than %d", MOST_DEVICES);
+  return OK;
+}
+
+static struct status describe(int index, struct device_info *info) {
+  *info = (struct device_info){.name = "simulator",
+                               .target = "sim",
+                               .processors = SIM_PROCESSORS,
+                               .max_threads = SIM_MAX_THREADS,
+                               .max_teams = INT32_MAX,
+                               .memory_bytes = options.sim_memory_bytes,
+                               .shared_bytes = 64 * KIB};
+  return OK;
+}
+
+static bool accepts(const struct device_info *info, const struct image *image) {
+  return image->bitcode.size != 0;
+}
+
+static struct status open_device(int index, backend_context **context) {
+  *context = NEW(backend_context);
+  return OK;
+}
+
+static void uncharge(backend_context *context, enum memory_kind kind, size_t size) {
+  context->allocated_bytes -= kind == MEMORY_DEVICE ? size : 0;
+}
+
+static struct status allocate(backend_context *context, enum memory_kind kind, size_t size,
+                              void **memory) {
+  bool fits =
+      kind != MEMORY_DEVICE || (context->allocated_bytes += size) <= options.sim_memory_bytes;
+  *memory = fits ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+                 : MAP_FAILED;
+  if (*memory != MAP_FAILED)
+    return OK;
+  uncharge(context, kind, size);
+  return fail(STATUS_NO_MEMORY, "out of memory");
+}
+
+static void release(backend_context *context, enum memory_kind kind, void *memory, size_t size) {
+  munmap(memory, size);
+  uncharge(context, kind, size);
+}
+
+static void unload(backend_context *context, backend_module *module) {
+  program_destroy(&module->program);
+  free(module);
+}
+
+static struct status load(backend_context *context, const struct image *image,
+                          backend_module **module) {
+  *module = NEW(backend_module);
+  struct status status = program_compile(image->bitcode, &(*module)->program);
+  if (status.code != STATUS_OK)
+    unload(context, *module);
+  return status;
+}
+
+static struct status find_variable(backend_context *context, backend_module *module,
+                                   const char *name, void **address, size_t *size) {
+  FOR_EACH (variable, module->program.variables) {
+    if (strcmp(variable->name, name) == 0) {
+      *size = variable->size;
+      return program_address(&module->program, name, address);
+    }
+  }
+  return fail(STATUS_NOT_FOUND, "the image has no %s", name);
+}
+
+static struct status find_kernel(backend_context *context, backend_module *module, const char *name,
+                                 struct kernel_info *info) {
+  FOR_EACH (kernel, module->program.kernels) {
+    if (strcmp(kernel->name, name) == 0) {
+      *info =
+          (struct kernel_info){(backend_kernel *)kernel, kernel->max_threads, kernel->warp_size};
+      return OK;
+    }
+  }
+  return fail(STATUS_NOT_FOUND, "the image has no %s", name);
+}
+
+static struct status occupancy(backend_context *context, backend_kernel *kernel, uint32_t threads,
+                               uint32_t *teams) {
+  *teams = 1;
+  return OK;
+}
+
+static struct status create_stream(backend_context *context, backend_stream **stream) {
+  static backend_stream only;
+  *stream = &only;
+  return OK;
+}
+
+static struct status copy(backend_context *context, backend_stream *stream,
+                          enum direction direction, void *to, const void *from, size_t size) {
+  memcpy(to, from, size);
+  return OK;
+}
+
+static struct status fill(backend_context *context, backend_stream *stream, void *to, uint8_t byte,
+                          size_t size) {
+  memset(to, byte, size);
+  return OK;
+}
+
+static struct status launch(backend_context *context, backend_stream *stream,
+                            backend_kernel *kernel, struct grid grid, void **arguments,
+                            size_t count) {
+  struct launch launch = {
+      (struct sim_kernel *)kernel,
+      grid,
+      arguments,
+      options.stack_bytes,
+      .packet = {.dimensions = 1,
+                 .threads = {grid.threads, 1, 1},
+                 .grid_threads = {grid.teams * grid.threads, 1, 1}},
+      .hidden_arguments = {.teams = {grid.teams, 1, 1}, .threads = {grid.threads, 1, 1}},
+  };
+  if (launch.kernel->program->is_amdgcn && (uint64_t)grid.teams * grid.threads > UINT32_MAX)
+    return fail(STATUS_FAILED, "an AMD GPU runs fewer than 2^32 threads in one kernel");
+  return league_run(&launch, options.sim_deadlock_seconds);
+}
+
+static struct status signal_flag(backend_context *context, backend_stream *stream, uint32_t *flag) {
+  *flag = 1;
+  return OK;
+}
+
+static struct status poll_stream(backend_context *context, backend_stream *stream) { return OK; }
+
+EXPORT const struct backend ferry_sim_backend = {
+    .discover = discover,
+    .describe = describe,
+    .accepts = accepts,
+    .open = open_device,
+    .allocate = allocate,
+    .release = release,
+    .load = load,
+    .unload = unload,
+    .find_variable = find_variable,
+    .find_kernel = find_kernel,
+    .occupancy = occupancy,
+    .create_stream = create_stream,
+    .copy = copy,
+    .fill = fill,
+    .launch = launch,
+    .signal = signal_flag,
+    .poll = poll_stream,
+};

@@ -1,0 +1,268 @@
+#include "team.h"
+#include "fiber.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+// More make a loop of atomic operations cheaper, and a wait for another thread dearer.
+enum { POLLS_PER_TURN = 8 };
+
+// Stack tops at one offset in their pages would all compete for the same lines of the cache.
+enum { STACK_STAGGER = 5 * 64, STACK_STAGGER_PERIOD = 4096 };
+
+_Thread_local struct lane *this_lane;
+
+#define FOR_EACH_LANE(lane, warp, set)                                                             \
+  for (uint64_t lane##_rest = (set); lane##_rest; lane##_rest &= lane##_rest - 1)                  \
+    for (struct lane *lane = &(warp)->lanes[__builtin_ctzll(lane##_rest)]; lane; (lane) = NULL)
+
+#define FOR_EACH_WARP(warp, team)                                                                  \
+  for (__auto_type warp = (team)->warps; (warp) < (team)->warps + (team)->warp_count; (warp)++)
+
+static uint64_t bit_of(const struct lane *lane) { return 1ull << lane->index; }
+
+// --- Lanes ---
+
+static void *take_ready_lane(struct warp *warp) {
+  this_lane = &warp->lanes[__builtin_ctzll(warp->ready)];
+  warp->ready &= warp->ready - 1;
+  this_lane->polls_left = POLLS_PER_TURN;
+  return this_lane->stack_pointer;
+}
+
+// Going straight to the next lane, which most often stopped at the same place, keeps the CPU's
+// prediction of return addresses right.
+static void suspend(struct lane *lane) {
+  struct warp *warp = lane->warp;
+  fiber_switch(&lane->stack_pointer, warp->ready ? take_ready_lane(warp) : lane->team->scheduler);
+}
+
+static void wait_in(uint64_t *set) {
+  *set |= bit_of(this_lane);
+  suspend(this_lane);
+}
+
+void lane_barrier(uint32_t barrier) {
+  this_lane->barrier = barrier;
+  wait_in(&this_lane->warp->at_barrier);
+}
+
+uint64_t lane_meet_mask(uint64_t mask, uint64_t value) {
+  struct lane *lane = this_lane;
+  if (!(mask & bit_of(lane)))
+    lane_fail("a warp operation's mask, %#llx, leaves out the calling lane",
+              (unsigned long long)mask);
+  lane->group = mask;
+  lane->value = value;
+  wait_in(&lane->warp->at_mask);
+  return lane->group;
+}
+
+uint64_t lane_meet_converged(uint64_t value) {
+  struct lane *lane = this_lane;
+  lane->value = value;
+  wait_in(&lane->warp->at_site);
+  return lane->group;
+}
+
+void lane_yield(void) { wait_in(&this_lane->warp->polling); }
+
+void lane_poll(void) {
+  if (--this_lane->polls_left == 0)
+    lane_yield();
+}
+
+void lane_exit(void) {
+  this_lane->warp->live &= ~bit_of(this_lane);
+  suspend(this_lane);
+  __builtin_unreachable();
+}
+
+void lane_fail(const char *format, ...) {
+  struct lane *lane = this_lane;
+  struct team *team = lane->team;
+  int length = snprintf(team->failure, sizeof team->failure, "thread %u of team %u: ", lane->thread,
+                        team->number);
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(team->failure + length, sizeof team->failure - length, format, arguments);
+  va_end(arguments);
+  fiber_switch(&lane->stack_pointer, team->scheduler);
+  __builtin_unreachable();
+}
+
+static void lane_main(void) {
+  const struct launch *launch = this_lane->team->launch;
+  launch->kernel->entry(launch->arguments);
+  lane_exit();
+}
+
+// --- Warps ---
+
+static void release(struct warp *warp, uint64_t group) {
+  FOR_EACH_LANE (lane, warp, group) {
+    warp->values[lane->index] = lane->value;
+    lane->group = group;
+  }
+  warp->at_mask &= ~group;
+  warp->at_site &= ~group;
+  warp->ready |= group;
+}
+
+// Lanes that have ended are not waited for.
+static void release_masks(struct warp *warp) {
+  for (uint64_t waiting = warp->at_mask; waiting;) {
+    uint64_t wanted = warp->lanes[__builtin_ctzll(waiting)].group & warp->live;
+    uint64_t agreeing = 0;
+    FOR_EACH_LANE (lane, warp, waiting)
+      agreeing |= (lane->group & warp->live) == wanted ? bit_of(lane) : 0;
+    if (agreeing == wanted)
+      release(warp, wanted);
+    waiting &= ~agreeing;
+  }
+}
+
+// Lanes at an earlier instruction go first, so that they can catch up with the others, as they
+// would where a GPU's branches join.
+static void release_earliest_site(struct warp *warp) {
+  uint32_t earliest = UINT32_MAX;
+  FOR_EACH_LANE (lane, warp, warp->at_site)
+    earliest = MIN(earliest, lane->site);
+  uint64_t group = 0;
+  FOR_EACH_LANE (lane, warp, warp->at_site)
+    group |= lane->site == earliest ? bit_of(lane) : 0;
+  release(warp, group);
+}
+
+// All released lanes run before the next release, which would overwrite the values they are to
+// read.
+static void run_warp(struct team *team, struct warp *warp) {
+  bool is_lockstep = team->launch->kernel->program->is_amdgcn;
+  do {
+    if (warp->ready)
+      fiber_switch(&team->scheduler, take_ready_lane(warp));
+    this_lane = NULL;
+    if (*team->failure)
+      return;
+    release_masks(warp);
+    // An AMD wave goes no further while one of its lanes is still in a loop.
+    if (!warp->ready && !(is_lockstep && warp->polling))
+      release_earliest_site(warp);
+  } while (warp->ready);
+}
+
+// --- The team ---
+
+// Threads that have ended count as arrived, as they do on both vendors' GPUs.
+static bool release_barrier(struct team *team) {
+  uint32_t barriers = 0;
+  FOR_EACH_WARP (warp, team) {
+    if (warp->at_barrier != warp->live)
+      return false;
+    FOR_EACH_LANE (lane, warp, warp->live)
+      barriers |= 1u << lane->barrier;
+  }
+  if (barriers & (barriers - 1))
+    return false;
+  FOR_EACH_WARP (warp, team) {
+    warp->ready = warp->at_barrier;
+    warp->at_barrier = 0;
+  }
+  return true;
+}
+
+enum round team_run(struct team *team) {
+  for (;;) {
+    uint64_t live = 0, polling = 0;
+    FOR_EACH_WARP (warp, team) {
+      warp->ready |= warp->polling;
+      warp->polling = 0;
+      run_warp(team, warp);
+      if (*team->failure)
+        return ROUND_FAILED;
+      live |= warp->live;
+      polling |= warp->polling;
+    }
+    if (!live)
+      return ROUND_FINISHED;
+    if (polling)
+      return ROUND_POLLED;
+    if (!release_barrier(team))
+      break;
+  }
+  char waits[128];
+  team_describe_waits(team, waits, sizeof waits);
+  snprintf(team->failure, sizeof team->failure,
+           "deadlock: the threads of team %u wait for each other (%s)", team->number, waits);
+  return ROUND_FAILED;
+}
+
+void team_describe_waits(const struct team *team, char *text, size_t size) {
+  int polling = 0, at_barrier = 0, in_warp = 0;
+  FOR_EACH_WARP (warp, team) {
+    polling += __builtin_popcountll(warp->polling);
+    at_barrier += __builtin_popcountll(warp->at_barrier);
+    in_warp += __builtin_popcountll(warp->at_mask | warp->at_site);
+  }
+  snprintf(text, size, "%d polling memory, %d at a barrier, %d at a warp operation", polling,
+           at_barrier, in_warp);
+}
+
+static uint64_t mix(uint64_t hash, const void *begin, const void *end) {
+  for (const uint64_t *word = begin; word < (const uint64_t *)end; word++)
+    hash = (__builtin_rotateleft64(hash, 29) ^ *word) * 0x9e3779b97f4a7c15;
+  return hash;
+}
+
+uint64_t team_fingerprint(const struct team *team) {
+  uint64_t hash = mix(0, team->shared, team->shared + team->launch->kernel->program->shared_bytes);
+  FOR_EACH_WARP (warp, team)
+    FOR_EACH_LANE (lane, warp, warp->live)
+      hash = mix(hash, lane->stack_pointer, lane->stack_top);
+  return hash;
+}
+
+void team_start(struct team *team, uint32_t number) {
+  team->number = number;
+  for (struct lane *lane = team->lanes; lane < team->lanes + team->launch->grid.threads; lane++) {
+    lane->stack_pointer = fiber_prepare(lane->stack_top, lane_main);
+    lane->warp->live |= bit_of(lane);
+    lane->warp->ready |= bit_of(lane);
+  }
+}
+
+struct status team_set_up(struct team *team, const struct launch *launch) {
+  uint32_t threads = launch->grid.threads;
+  uint32_t warp_size = launch->kernel->warp_size;
+  char *stacks[threads];
+  TRY(stacks_take(stacks, threads, launch->stack_bytes));
+  team->launch = launch;
+  team->failure[0] = '\0';
+  team->warp_count = divide_up(threads, warp_size);
+  for (uint32_t i = 0; i < team->warp_count; i++)
+    team->warps[i] = (struct warp){.lanes = &team->lanes[(size_t)i * warp_size]};
+  for (uint32_t i = 0; i < threads; i++)
+    team->lanes[i] = (struct lane){
+        .stack = stacks[i],
+        .stack_top = stacks[i] + launch->stack_bytes - i * STACK_STAGGER % STACK_STAGGER_PERIOD,
+        .team = team,
+        .warp = &team->warps[i / warp_size],
+        .thread = i,
+        .index = i % warp_size,
+    };
+  // A GPU leaves there whatever the last team did. Zeros would hide a read of it.
+  size_t shared_bytes = round_up(launch->kernel->program->shared_bytes + 1, BACKEND_ALIGNMENT);
+  team->shared =
+      memset(allocated(aligned_alloc(BACKEND_ALIGNMENT, shared_bytes)), 0xa5, shared_bytes);
+  return OK;
+}
+
+void team_tear_down(struct team *team) {
+  uint32_t threads = team->launch->grid.threads;
+  char *stacks[threads];
+  for (uint32_t i = 0; i < threads; i++)
+    stacks[i] = team->lanes[i].stack;
+  stacks_return(stacks, threads);
+  free(team->shared);
+}

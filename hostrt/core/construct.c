@@ -1,0 +1,403 @@
+#include "construct.h"
+#include "report.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+// --- The items ---
+
+static bool has(const struct item *item, uint64_t type) { return item->type & type; }
+
+// Whether the item has storage in the table, as opposed to being a value, a private copy, or only
+// an order to attach.
+static bool is_mapped_kind(const struct item *item) {
+  return !has(item, MAP_LITERAL | MAP_PRIVATE | MAP_ATTACH);
+}
+
+static struct range item_range(const struct item *item) {
+  return range_of(item->begin, is_mapped_kind(item) ? item->size : 0);
+}
+
+static void *pointer_at(const void *address) {
+  void *pointer;
+  memcpy((void *)&pointer, address, sizeof pointer);
+  return pointer;
+}
+
+static char *item_base(const struct item *item) {
+  return has(item, MAP_POINTER_AND_OBJECT | MAP_ATTACH) ? pointer_at(item->base) : item->base;
+}
+
+void *item_device_base(const struct item *item) {
+  if (has(item, MAP_LITERAL))
+    return item->base;
+  if (item->private_copy)
+    return item->private_copy - (item->begin - item->base);
+  return item->mapping ? device_address(item->mapping, item_base(item)) : item_base(item);
+}
+
+void construct_add_item(struct construct *construct, struct item item) {
+  if (has(&item, MAP_NON_CONTIGUOUS))
+    fatal("strided sections are not supported (%s)", item_text(item.name).text);
+  if (!has(&item, MAP_LITERAL) && (ptrdiff_t)item.size < 0)
+    fatal("%s has a negative length (%td bytes)", item_text(item.name).text, (ptrdiff_t)item.size);
+  if (is_mapped_kind(&item) && !item.begin)
+    item.size = 0;
+  PUSH(construct->items, item);
+}
+
+void construct_open(struct construct *construct, struct device *device,
+                    const struct map_clauses *clauses) {
+  *construct = (struct construct){device, .queue = queue_acquire(device)};
+  for (uint32_t i = 0; i < clauses->count; i++) {
+    struct item item = {clauses->bases[i],
+                        clauses->begins[i],
+                        clauses->sizes[i],
+                        clauses->types[i],
+                        clauses->names ? clauses->names[i] : NULL,
+                        .clause = (int32_t)i};
+    if (clauses->mappers && clauses->mappers[i] && is_mapped_kind(&item)) {
+      clauses->mappers[i](construct, item.base, item.begin, clauses->sizes[i], clauses->types[i],
+                          item.name);
+      // What is left of the item is a pointer into what its mapper maps.
+      item.size = 0;
+      item.type &= MAP_KERNEL_ARGUMENT | MAP_RETURN_ADDRESS | MAP_POINTER_AND_OBJECT | MAP_HOLD;
+    }
+    construct_add_item(construct, item);
+  }
+}
+
+// --- Looking items up ---
+
+static struct table *table_of(struct construct *construct) { return &construct->device->table; }
+
+static bool await_mapping(struct table *table, struct mapping *mapping) {
+  if (!mapping || !mapping->is_busy)
+    return false;
+  mapping->was_awaited = true;
+  pthread_cond_wait(&table->settled, &table->lock);
+  return true;
+}
+
+static bool await_item(struct table *table, const struct item *item) {
+  if (has(item, MAP_PRIVATE) || (has(item, MAP_LITERAL) && !has(item, MAP_POINTER_AND_OBJECT)))
+    return false;
+  struct range range = item_range(item);
+  return await_mapping(table, range.begin == range.end ? table_find_pointee(table, item->begin)
+                                                       : table_find(table, range)) ||
+         (has(item, MAP_POINTER_AND_OBJECT | MAP_ATTACH) &&
+          await_mapping(table, table_find(table, range_of(item->base, 0))));
+}
+
+// Takes the table's lock at a moment when none of the items is busy.
+static void begin_pass(struct construct *construct) {
+  struct table *table = table_of(construct);
+  pthread_mutex_lock(&table->lock);
+  for (size_t i = 0; table->busy_count && i < construct->items.count;)
+    i = await_item(table, &construct->items.at[i]) ? 0 : i + 1;
+  construct->pass = ++table->passes;
+}
+
+// An implicit map is content with the part of a variable that is present.
+static struct mapping *find_item(struct table *table, const struct item *item) {
+  struct range range = item_range(item);
+  struct mapping *mapping =
+      item->size ? table_find(table, range) : table_find_pointee(table, item->begin);
+  if (mapping && item->size && !range_contains(mapping->host, range) && !has(item, MAP_IMPLICIT))
+    fatal("%s (%s at %#" PRIxPTR ") overlaps in part with %s, which is already mapped (%s at "
+          "%#" PRIxPTR "); map the whole of it first",
+          item_text(item->name).text, size_text(item->size).text, range.begin,
+          item_text(mapping->name).text, size_text(mapping->host.end - mapping->host.begin).text,
+          mapping->host.begin);
+  if (!mapping && has(item, MAP_PRESENT))
+    fatal("%s (%s at %#" PRIxPTR ") has the present modifier, but is not mapped",
+          item_text(item->name).text, size_text(item->size).text, range.begin);
+  return mapping;
+}
+
+// A pointer that is merely near a mapping, or only asks for its address, takes no reference on it.
+static void pin(struct item *item, struct mapping *mapping) {
+  item->mapping = mapping;
+  if (!mapping)
+    return;
+  mapping->pins++;
+  item->is_counted = item->size || (range_contains(mapping->host, range_of(item->begin, 1)) &&
+                                    !has(item, MAP_RETURN_ADDRESS));
+}
+
+static void pin_present_items(struct construct *construct) {
+  FOR_EACH (item, construct->items)
+    if (is_mapped_kind(item))
+      pin(item, find_item(table_of(construct), item));
+}
+
+// A construct changes a reference count once, however many of its items share the mapping. Returns
+// that count if this is the time.
+static uint64_t *count_to_change(struct construct *construct, const struct item *item) {
+  enum counter counter = has(item, MAP_HOLD) ? COUNTER_HOLD : COUNTER_DYNAMIC;
+  struct mapping *mapping = item->mapping;
+  if (!item->is_counted || mapping->counted_in[counter] == construct->pass)
+    return NULL;
+  mapping->counted_in[counter] = construct->pass;
+  return &mapping->references[counter];
+}
+
+static bool is_unreferenced(const struct mapping *mapping) {
+  return !mapping->is_permanent && !mapping->references[COUNTER_DYNAMIC] &&
+         !mapping->references[COUNTER_HOLD];
+}
+
+// --- Moving data ---
+
+static struct range present_part(const struct item *item) {
+  struct range range = item_range(item);
+  return (struct range){MAX(range.begin, item->mapping->host.begin),
+                        MIN(range.end, item->mapping->host.end)};
+}
+
+// Attached pointers keep their values on both sides.
+static void plan_copy(struct construct *construct, const struct item *item,
+                      enum direction direction) {
+  struct mapping *mapping = item->mapping;
+  struct range range = present_part(item);
+  if (range.begin >= range.end)
+    return;
+  void *host = (void *)range.begin;
+  void *device = device_address(mapping, host);
+  size_t size = range.end - range.begin;
+  PUSH(construct->steps, direction == HOST_TO_DEVICE
+                             ? (struct step){STEP_UPLOAD, device, host, size}
+                             : (struct step){STEP_DOWNLOAD, host, device, size});
+
+  for (size_t i = mapping_attachments_from(mapping, range.begin);
+       i < mapping->attachments.count && mapping->attachments.at[i].host < range.end; i++) {
+    void *pointer = (void *)mapping->attachments.at[i].host;
+    PUSH(construct->steps,
+         direction == HOST_TO_DEVICE
+             ? (struct step){STEP_SET_DEVICE_POINTER, device_address(mapping, pointer),
+                             .from = mapping->attachments.at[i].value}
+             : (struct step){STEP_SET_HOST_POINTER, pointer, .from = pointer_at(pointer)});
+  }
+}
+
+// Ends a pass: lets go of the lock, and enqueues what was planned under it.
+static void run_steps(struct construct *construct) {
+  pthread_mutex_unlock(&table_of(construct)->lock);
+  struct queue *queue = construct->queue;
+  FOR_EACH (step, construct->steps) {
+    switch (step->kind) {
+    case STEP_UPLOAD:
+      queue_upload(queue, step->to, step->from, step->size);
+      break;
+    case STEP_DOWNLOAD:
+      queue_download(queue, step->to, step->from, step->size);
+      break;
+    case STEP_SET_DEVICE_POINTER:
+      queue_set_device_pointer(queue, step->to, step->from);
+      break;
+    case STEP_SET_HOST_POINTER:
+      queue_set_host_pointer(queue, step->to, step->from);
+      break;
+    }
+  }
+  construct->steps.count = 0;
+}
+
+// --- Entering ---
+
+struct storage {
+  char *device;
+  void *block; // NULL if it is in the pack
+};
+
+// Compiled code may rely on the alignment of a variable's type, which the runtime cannot see. So
+// the device address is as aligned as the host's, within what a type of this size could ask for.
+static struct storage allocate_item(struct construct *construct, const struct item *item,
+                                    bool may_pack) {
+  enum { NATURAL_ALIGNMENT = 16, LARGEST_ALIGNMENT = 4096 };
+  uintptr_t base = (uintptr_t)item_base(item) | LARGEST_ALIGNMENT;
+  size_t extent = (uintptr_t)item->begin - (uintptr_t)item_base(item) + item->size;
+  size_t alignment = MIN(base & -base, power_of_two_from(MIN(extent, LARGEST_ALIGNMENT)));
+  alignment = MAX(alignment, NATURAL_ALIGNMENT);
+  size_t lead = (uintptr_t)item->begin % alignment;
+
+  char *packed =
+      may_pack ? queue_pack(construct->queue, lead + item->size, alignment, has(item, MAP_FROM))
+               : NULL;
+  if (packed)
+    return (struct storage){packed + lead, NULL};
+  size_t slack = alignment > BACKEND_ALIGNMENT ? alignment - BACKEND_ALIGNMENT : 0;
+  void *block = device_allocate(construct->device, MAX(slack + lead + item->size, alignment),
+                                item_text(item->name).text);
+  return (struct storage){(char *)__builtin_align_up(block, alignment) + lead, block};
+}
+
+static struct mapping *create_mapping(struct construct *construct, const struct item *item) {
+  struct table *table = table_of(construct);
+  struct storage storage = allocate_item(construct, item, construct->may_pack);
+  struct mapping *mapping = table_insert(table, item_range(item), item_base(item), storage.device);
+  mapping->block = storage.block;
+  mapping->name = item->name;
+  mapping->made_in = construct->pass;
+  mapping->is_packed = !storage.block;
+  table_set_busy(table, mapping, mapping->is_packed);
+  return mapping;
+}
+
+// Pointers are looked up last, as they may point into what the other items map.
+static void map_items(struct construct *construct) {
+  struct table *table = table_of(construct);
+  FOR_EACH (item, construct->items)
+    if (is_mapped_kind(item) && item->size)
+      pin(item, find_item(table, item) ?: create_mapping(construct, item));
+  FOR_EACH (item, construct->items)
+    if (is_mapped_kind(item) && !item->size)
+      pin(item, find_item(table, item));
+}
+
+static bool is_new(const struct construct *construct, const struct mapping *mapping) {
+  return mapping->made_in == construct->pass;
+}
+
+// An ATTACH item takes effect if it or its pointer is new. Larger ones are Fortran's descriptors,
+// whose bounds go along with the address.
+static void plan_attachment(struct construct *construct, const struct item *item) {
+  struct table *table = table_of(construct);
+  struct mapping *holder = table_find(table, range_of(item->base, sizeof(void *)));
+  if (!holder)
+    return;
+  struct mapping *pointee = item->mapping ?: table_find(table, range_of(item->begin, 0));
+  if (!pointee || (has(item, MAP_ATTACH) && !has(item, MAP_ALWAYS) && !is_new(construct, holder) &&
+                   !is_new(construct, pointee)))
+    return;
+  struct attachment attachment = {(uintptr_t)item->base, device_address(pointee, item_base(item))};
+  mapping_attach(holder, attachment);
+  char *device = device_address(holder, item->base);
+  if (has(item, MAP_ATTACH) && item->size > sizeof(void *) &&
+      range_contains(holder->host, range_of(item->base, item->size)))
+    PUSH(construct->steps, (struct step){STEP_UPLOAD, device, item->base, item->size});
+  PUSH(construct->steps, (struct step){STEP_SET_DEVICE_POINTER, device, .from = attachment.value});
+}
+
+static void make_private_copy(struct construct *construct, struct item *item) {
+  struct storage storage = allocate_item(construct, item, true);
+  item->private_copy = storage.device;
+  item->private_block = storage.block;
+  if (has(item, MAP_TO))
+    PUSH(construct->steps, (struct step){STEP_UPLOAD, storage.device, item->begin, item->size});
+}
+
+// Other constructs use other streams, so they may have a new mapping only once its data is there.
+static void publish_new_mappings(struct construct *construct) {
+  struct table *table = table_of(construct);
+  queue_finish(construct->queue);
+  pthread_mutex_lock(&table->lock);
+  FOR_EACH (item, construct->items)
+    if (item->mapping && is_new(construct, item->mapping) && !item->mapping->is_packed)
+      table_set_busy(table, item->mapping, false);
+  pthread_mutex_unlock(&table->lock);
+}
+
+void construct_enter(struct construct *construct) {
+  begin_pass(construct);
+  map_items(construct);
+  bool has_arrivals = false;
+  FOR_EACH (item, construct->items) {
+    if (has(item, MAP_PRIVATE) && item->size)
+      make_private_copy(construct, item);
+    struct mapping *mapping = item->mapping;
+    if (!mapping)
+      continue;
+    uint64_t *references = count_to_change(construct, item);
+    if (references)
+      ++*references;
+    if (has(item, MAP_TO) && (is_new(construct, mapping) || has(item, MAP_ALWAYS)))
+      plan_copy(construct, item, HOST_TO_DEVICE);
+    if (has(item, MAP_TO) && is_new(construct, mapping) && !mapping->is_packed) {
+      table_set_busy(table_of(construct), mapping, true);
+      has_arrivals = true;
+    }
+    if (has(item, MAP_FROM) && mapping->is_packed && item->size) {
+      struct range part = present_part(item);
+      queue_expect(construct->queue, device_address(mapping, (void *)part.begin),
+                   part.end - part.begin);
+    }
+  }
+  FOR_EACH (item, construct->items)
+    if (has(item, MAP_POINTER_AND_OBJECT | MAP_ATTACH) && !has(item, MAP_PRIVATE))
+      plan_attachment(construct, item);
+  run_steps(construct);
+  if (has_arrivals)
+    publish_new_mappings(construct);
+}
+
+// --- Leaving ---
+
+// Ends the pass that the caller has begun.
+static void unmap_items(struct construct *construct) {
+  struct table *table = table_of(construct);
+  FOR_EACH (item, construct->items) {
+    uint64_t *references = item->mapping ? count_to_change(construct, item) : NULL;
+    if (references && *references)
+      --*references;
+    if (item->is_counted && has(item, MAP_DELETE))
+      item->mapping->references[COUNTER_DYNAMIC] = 0;
+  }
+  FOR_EACH (item, construct->items) {
+    struct mapping *mapping = item->mapping;
+    // Another thread's `delete` may have taken the mapping away, or be doing so.
+    bool is_gone = mapping && (mapping->is_removed || mapping->left_in);
+    if (mapping && !is_gone && is_unreferenced(mapping)) {
+      mapping->left_in = construct->pass;
+      table_set_busy(table, mapping, true);
+    }
+    if (mapping && has(item, MAP_FROM) &&
+        (mapping->left_in == construct->pass || (has(item, MAP_ALWAYS) && !is_gone)))
+      plan_copy(construct, item, DEVICE_TO_HOST);
+  }
+  run_steps(construct);
+}
+
+void construct_leave(struct construct *construct) {
+  struct table *table = table_of(construct);
+  queue_finish(construct->queue);
+  pthread_mutex_lock(&table->lock);
+  construct->pass = ++table->passes;
+  unmap_items(construct);
+}
+
+void construct_exit(struct construct *construct) {
+  begin_pass(construct);
+  pin_present_items(construct);
+  unmap_items(construct);
+}
+
+void construct_update(struct construct *construct) {
+  begin_pass(construct);
+  pin_present_items(construct);
+  FOR_EACH (item, construct->items)
+    if (item->mapping && has(item, MAP_TO | MAP_FROM))
+      plan_copy(construct, item, has(item, MAP_TO) ? HOST_TO_DEVICE : DEVICE_TO_HOST);
+  run_steps(construct);
+}
+
+void construct_close(struct construct *construct) {
+  struct table *table = table_of(construct);
+  queue_finish(construct->queue);
+  pthread_mutex_lock(&table->lock);
+  FOR_EACH (item, construct->items) {
+    struct mapping *mapping = item->mapping;
+    if (item->private_block)
+      pool_free(&construct->device->pool, item->private_block);
+    if (!mapping)
+      continue;
+    construct->was_awaited |= mapping->is_packed && mapping->was_awaited;
+    if (mapping->left_in == construct->pass && !mapping->is_removed)
+      table_remove(table, mapping);
+    table_unpin(table, mapping);
+  }
+  pthread_mutex_unlock(&table->lock);
+  queue_release(construct->queue);
+  free(construct->items.at);
+  free(construct->steps.at);
+}

@@ -1,0 +1,66 @@
+// A construct's data environment: OpenMP's rules for map and motion clauses.
+//
+// Each step decides everything under the table's lock, as OpenMP wants of a construct, and moves
+// the data after letting go of it. Until the data has arrived or left, its mapping is busy, and
+// other constructs that name it wait. They wait before they take anything, so none waits in a ring.
+#ifndef FERRY_CONSTRUCT_H
+#define FERRY_CONSTRUCT_H
+
+#include "abi.h"
+#include "device.h"
+
+struct item {
+  char *base;
+  char *begin;
+  size_t size;
+  uint64_t type; // enum map_type
+  const char *name;
+  int32_t clause; // its index in the map clauses, or FROM_MAPPER
+
+  struct mapping *mapping; // pinned; NULL if the item is not present
+  bool is_counted;         // the construct holds a reference on the mapping through it
+  char *private_copy;      // of a private item
+  void *private_block;
+};
+enum { FROM_MAPPER = -1 };
+
+enum step_kind { STEP_UPLOAD, STEP_DOWNLOAD, STEP_SET_DEVICE_POINTER, STEP_SET_HOST_POINTER };
+
+struct step {
+  enum step_kind kind;
+  void *to;
+  void *from; // or the pointer's value
+  size_t size;
+};
+
+struct construct {
+  struct device *device;
+  struct queue *queue;
+  VECTOR(struct item) items;
+  VECTOR(struct step) steps;
+  uint64_t pass;
+  bool may_pack;    // all that it maps anew is unmapped right after its kernel
+  bool was_awaited; // another construct had to wait for one of its packed items
+};
+
+// Takes a queue and lists the items, with those of user-defined mappers.
+void construct_open(struct construct *construct, struct device *device,
+                    const struct map_clauses *clauses);
+// Finishes the queue's work and gives everything back.
+void construct_close(struct construct *construct);
+
+// For a mapper function's calls.
+void construct_add_item(struct construct *construct, struct item item);
+
+// When this returns, the items' data is on the device or ahead of any kernel in the queue.
+void construct_enter(struct construct *construct);
+// Unmaps the items that this construct entered, once its kernel has finished.
+void construct_leave(struct construct *construct);
+// Unmaps the items that an earlier construct entered.
+void construct_exit(struct construct *construct);
+void construct_update(struct construct *construct);
+
+// What the item's base address or base pointer is on the device, after construct_enter.
+void *item_device_base(const struct item *item);
+
+#endif

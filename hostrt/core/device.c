@@ -1,0 +1,50 @@
+#include "device.h"
+#include "registry.h"
+#include "report.h"
+
+#include <inttypes.h>
+
+// More idle memory spares more calls to the driver, but other libraries and processes cannot have
+// it.
+enum { IDLE_FRACTION = 16 };
+
+static void open_device(struct device *device) {
+  require(device->backend->open(device->index, &device->context), "open the device");
+  pool_init(&device->pool, device->backend, device->context,
+            setting_or(settings()->pool_limit_bytes, device->info.memory_bytes / IDLE_FRACTION));
+  table_init(&device->table, &device->pool);
+  queues_init(device);
+}
+
+static void bring_up_to_date(struct device *device) {
+  pthread_mutex_lock(&device->loading);
+  if (!device->context)
+    open_device(device);
+  atomic_store_explicit(&device->generation, registry_load(device), memory_order_release);
+  pthread_mutex_unlock(&device->loading);
+}
+
+struct device *device_for(int64_t number) {
+  struct device *device = device_at(number);
+  if (!device) {
+    int count = device_count();
+    if (count && number != count && number != DEFAULT_DEVICE)
+      fatal("there is no device %" PRId64 ": the devices are 0 to %d, and %d is the host", number,
+            count - 1, count);
+    return NULL;
+  }
+  if (atomic_load_explicit(&device->generation, memory_order_acquire) != registry_generation())
+    bring_up_to_date(device);
+  return device;
+}
+
+void *device_allocate(struct device *device, size_t size, const char *purpose) {
+  void *block;
+  struct status status = pool_allocate(&device->pool, size, &block);
+  if (status.code == STATUS_NO_MEMORY)
+    fatal("out of device memory: no room for %s for %s; the program holds %s of the %s on %s",
+          size_text(size).text, purpose, size_text(device->pool.live_bytes).text,
+          size_text(device->info.memory_bytes).text, device->info.name);
+  require(status, "allocate device memory");
+  return block;
+}

@@ -1,0 +1,45 @@
+// The devices that the program sees.
+#ifndef FERRY_DEVICE_H
+#define FERRY_DEVICE_H
+
+#include "pool.h"
+#include "queue.h"
+#include "table.h"
+
+#include <stdatomic.h>
+
+struct device {
+  const struct backend *backend;
+  int index;  // the back end's number for it
+  int number; // OpenMP's
+  struct device_info info;
+
+  // The registry's generation when its binaries were last loaded here; 0 until the device is open.
+  _Atomic uint64_t generation;
+  pthread_mutex_t loading;
+
+  backend_context *context;
+  struct pool pool;
+  struct table table;
+  struct queue_set queues;
+  struct ferry_heap *heap; // a device address
+  uint64_t heap_units;
+};
+
+// Finds the devices the first time. Without one that can run the program, it says why, or ends the
+// program if OMP_TARGET_OFFLOAD is mandatory.
+int device_count(void);
+
+// NULL if there is none of that number. The device may not be open yet.
+struct device *device_at(int64_t number);
+
+// The device, open and with the program's images loaded, or NULL if the number stands for the host.
+struct device *device_for(int64_t number);
+
+// Ends the program if the device has no room. `purpose` completes "for ...".
+void *device_allocate(struct device *device, size_t size, const char *purpose);
+
+// The simulator's table of operations, or why it cannot be loaded.
+struct status load_simulator(const struct backend **backend);
+
+#endif

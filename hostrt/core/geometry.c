@@ -1,0 +1,95 @@
+#include "geometry.h"
+#include "report.h"
+
+enum {
+  // For a kernel whose thread limit is known only at run time, and turns out to be absent.
+  DEFAULT_THREADS = 128,
+  // Iterations per thread of a long loop. Fewer leave the GPU busy starting teams; more make teams
+  // drift apart in memory, which costs bandwidth.
+  STREAMING_CHUNK_FACTOR = 4,
+  // The same for a reduction, in which every team has the cost of reducing to spread.
+  REDUCING_CHUNK_FACTOR = 32,
+  // Most teams for each place on the device. Several even out the ends of the teams' work, but each
+  // has a slot to be folded.
+  REDUCING_WAVES = 4,
+  // The same for a `distribute` loop whose iterations are whole teams' work.
+  DISTRIBUTE_WAVES = 32,
+};
+
+// What the slots of a reduction over large arrays may take, unless num_teams asks for more.
+#define REDUCTION_BUDGET_BYTES (64 * MIB)
+
+static uint32_t resident_teams(struct kernel *kernel, uint32_t threads) {
+  struct device *device = kernel->module->device;
+  uint64_t known = atomic_load_explicit(&kernel->occupancy, memory_order_relaxed);
+  if (known >> 32 != threads) {
+    uint32_t teams;
+    require(device->backend->occupancy(device->context, kernel->info.handle, threads, &teams),
+            "find the kernel's occupancy");
+    known = (uint64_t)threads << 32 | MAX(teams, 1);
+    atomic_store_explicit(&kernel->occupancy, known, memory_order_relaxed);
+  }
+  return (uint32_t)known * device->info.processors;
+}
+
+static void choose_threads(const struct kernel *kernel, int32_t clause, struct geometry *geometry) {
+  int32_t bound = kernel->environment.max_threads;
+  uint32_t most =
+      bound > 0 ? MIN((uint32_t)bound, kernel->info.max_threads) : kernel->info.max_threads;
+  uint64_t wanted = clause > 0 ? (uint64_t)clause
+                               : setting_or(settings()->teams_thread_limit,
+                                            bound > 0 ? (uint64_t)bound : DEFAULT_THREADS);
+  if (kernel->environment.mode != FERRY_MODE_GENERIC) {
+    geometry->grid.threads = geometry->thread_limit = MIN(wanted, most);
+    return;
+  }
+  // The main thread comes after the workers' last warp.
+  uint32_t warp = kernel->info.warp_size;
+  uint32_t workers = MIN(wanted, (most - 1) / warp * warp);
+  geometry->thread_limit = MAX(workers, 1);
+  geometry->grid.threads = workers > 1 ? round_up(workers, warp) + 1 : 1;
+}
+
+// `rows` is the loop's length in chunks of one iteration per thread.
+static uint64_t teams_for_loop(const struct kernel *kernel, uint64_t rows, uint64_t resident) {
+  const struct ferry_kernel_environment *environment = &kernel->environment;
+  if (!rows)
+    return resident;
+  if (rows <= resident)
+    return rows;
+  if (environment->reduction_size)
+    return resident * MAX(1, MIN(rows / REDUCING_CHUNK_FACTOR / resident, REDUCING_WAVES));
+  if (environment->mode != FERRY_MODE_SPMD)
+    return MIN(rows, resident * DISTRIBUTE_WAVES);
+  return MAX(resident, divide_up(rows, STREAMING_CHUNK_FACTOR));
+}
+
+struct geometry choose_geometry(struct kernel *kernel, const struct kernel_arguments *arguments) {
+  const struct ferry_kernel_environment *environment = &kernel->environment;
+  struct geometry geometry = {.chunk_factor = 1};
+  choose_threads(kernel, arguments->thread_limit[0], &geometry);
+
+  // Only in a kernel that Clang made SPMD do a team's threads share the `distribute` loop.
+  bool is_combined = environment->mode == FERRY_MODE_SPMD;
+  uint64_t rows = divide_up(arguments->trip_count, is_combined ? geometry.grid.threads : 1);
+
+  int32_t clause = arguments->num_teams[0];
+  uint64_t teams = clause == NO_TEAMS_CONSTRUCT ? 1
+                   : clause > 0                 ? (uint64_t)clause
+                                                : settings()->num_teams;
+  bool is_ours = teams == UNSET;
+  if (is_ours)
+    teams = teams_for_loop(kernel, rows, resident_teams(kernel, geometry.grid.threads));
+  if (is_ours && environment->reduction_size)
+    teams = MAX(1, MIN(teams, REDUCTION_BUDGET_BYTES / environment->reduction_size));
+  teams = MIN(teams, kernel->module->device->info.max_teams);
+
+  // One chunk for each team. Rounding it up may leave the last teams without.
+  if (is_combined && rows) {
+    geometry.chunk_factor = MIN(divide_up(rows, teams), FERRY_MAX_CHUNK_FACTOR);
+    if (is_ours)
+      teams = MIN(teams, divide_up(rows, geometry.chunk_factor));
+  }
+  geometry.grid.teams = teams;
+  return geometry;
+}

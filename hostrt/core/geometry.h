@@ -1,0 +1,17 @@
+// How many teams and threads a kernel gets.
+#ifndef FERRY_GEOMETRY_H
+#define FERRY_GEOMETRY_H
+
+#include "module.h"
+
+struct geometry {
+  struct grid grid;
+  uint32_t thread_limit; // the threads that a parallel region can have
+  uint32_t chunk_factor;
+};
+
+// Depends only on the kernel, its clauses, its trip count and the device, so that a repeated
+// reduction adds in the same order.
+struct geometry choose_geometry(struct kernel *kernel, const struct kernel_arguments *arguments);
+
+#endif

@@ -1,0 +1,29 @@
+// What a device image is, as far as its own bytes say.
+#ifndef FERRY_IMAGE_H
+#define FERRY_IMAGE_H
+
+#include "support/status.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct bytes {
+  const char *data;
+  size_t size;
+};
+
+enum image_kind { IMAGE_CUBIN, IMAGE_AMDGPU, IMAGE_BITCODE, IMAGE_FOREIGN };
+
+struct image {
+  struct bytes bytes;
+  enum image_kind kind;
+  char target[32];      // for messages: "sm_90", "gfx90a", "the simulator"
+  unsigned sm;          // a cubin's compute capability, such as 90
+  struct bytes bitcode; // the image itself, or what the linker kept beside the native code
+  bool uses_heap;
+  bool has_unbounded_stack; // some kernel of a cubin recurses
+};
+
+struct status image_parse(struct bytes bytes, struct image *image);
+
+#endif

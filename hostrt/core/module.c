@@ -1,0 +1,156 @@
+#include "module.h"
+#include "report.h"
+
+#include <string.h>
+
+// The heap's default share of the device's memory. Only programs that can reach it get one.
+enum { HEAP_FRACTION = 64 };
+
+static struct status find_variable(const struct module *module, const char *name, void **address,
+                                   size_t *size) {
+  const struct device *device = module->device;
+  return device->backend->find_variable(device->context, module->handle, name, address, size);
+}
+
+static void create_heap(struct device *device, struct queue *queue) {
+  uint64_t bytes = setting_or(settings()->heap_bytes, device->info.memory_bytes / HEAP_FRACTION);
+  // Free lists number their blocks with 32 bits.
+  device->heap_units = MIN(bytes / FERRY_HEAP_UNIT, UINT32_MAX - 1);
+  device->heap =
+      device_allocate(device, sizeof *device->heap + device->heap_units * FERRY_HEAP_UNIT,
+                      "the device heap (see FERRY_HEAP_SIZE)");
+  queue_fill(queue, device->heap, 0, sizeof *device->heap);
+}
+
+// An image without kernels has no device runtime in it, and needs none.
+static void set_environment(struct module *module, const struct image *image) {
+  struct device *device = module->device;
+  void *address;
+  size_t size;
+  struct status status = find_variable(module, FERRY_DEVICE_SYMBOL, &address, &size);
+  if (status.code == STATUS_NOT_FOUND && !module->kernels.count)
+    return;
+  if (status.code == STATUS_NOT_FOUND)
+    fatal("%s was not linked with Ferry's device runtime; rebuild it with ferry-cc", module->file);
+  require(status, "load device code");
+
+  struct queue *queue = queue_acquire(device);
+  uint32_t version = 0;
+  queue_download(queue, &version, address, MIN(size, sizeof version));
+  queue_finish(queue);
+  if (version != FERRY_LAYOUT_VERSION || size != sizeof(struct ferry_device_environment))
+    fatal("%s was linked with another version of Ferry; link it again", module->file);
+
+  if (image->uses_heap && !device->heap)
+    create_heap(device, queue);
+  struct ferry_device_environment environment = {
+      .layout_version = FERRY_LAYOUT_VERSION,
+      .device_num = device->number,
+      .num_devices = device_count(),
+      .num_procs = (int32_t)device->info.processors,
+      .mailboxes = device->queues.mailboxes,
+      .workspaces = device->queues.workspaces,
+      .heap = device->heap,
+      .heap_units = device->heap_units,
+  };
+  queue_upload(queue, address, &environment, sizeof environment);
+  queue_release(queue);
+}
+
+static void map_variable(struct module *module, const struct offload_entry *entry) {
+  void *address;
+  size_t size;
+  struct status status = find_variable(module, entry->name, &address, &size);
+  if (status.code != STATUS_OK)
+    fatal("cannot find the declare target variable '%s' in the device code of %s: %s", entry->name,
+          module->file, status.text);
+
+  // Several binaries may list one host variable, such as a C++ inline one.
+  struct table *table = &module->device->table;
+  struct range host = range_of(entry->address, entry->size);
+  pthread_mutex_lock(&table->lock);
+  if (!table_find(table, host)) {
+    struct mapping *mapping = table_insert(table, host, entry->address, address);
+    mapping->is_permanent = true;
+    PUSH(module->variables, mapping);
+  }
+  pthread_mutex_unlock(&table->lock);
+}
+
+static int compare_regions(const void *a, const void *b) {
+  uintptr_t first = (uintptr_t)((const struct kernel *)a)->region;
+  uintptr_t second = (uintptr_t)((const struct kernel *)b)->region;
+  return (first > second) - (first < second);
+}
+
+struct module *module_load(struct device *device, const char *file,
+                           const struct binary_descriptor *descriptor, const struct image *image) {
+  struct module *module = NEW(struct module);
+  *module = (struct module){device, file, .resolving = PTHREAD_MUTEX_INITIALIZER};
+  struct status status = device->backend->load(device->context, image, &module->handle);
+  if (status.code != STATUS_OK)
+    fatal("cannot load the device code of %s on %s: %s", file, device->info.name, status.text);
+
+  for (const struct offload_entry *entry = descriptor->entries_begin;
+       entry < descriptor->entries_end; entry++) {
+    if (entry->kind != ENTRY_KIND_OPENMP || entry->flags & ENTRY_REQUIRES)
+      continue;
+    if (entry->flags & ENTRY_INDIRECT)
+      fatal("%s has `declare target indirect`, which Ferry does not support", file);
+    if (entry->size)
+      map_variable(module, entry);
+    else
+      PUSH(module->kernels, (struct kernel){entry->address, entry->name, .module = module});
+  }
+  if (module->kernels.count)
+    qsort(module->kernels.at, module->kernels.count, sizeof(struct kernel), compare_regions);
+  set_environment(module, image);
+  return module;
+}
+
+void module_unload(struct module *module) {
+  struct device *device = module->device;
+  pthread_mutex_lock(&device->table.lock);
+  FOR_EACH (variable, module->variables)
+    table_remove(&device->table, *variable);
+  pthread_mutex_unlock(&device->table.lock);
+  device->backend->unload(device->context, module->handle);
+  free((void *)module->variables.at);
+  free(module->kernels.at);
+  free(module);
+}
+
+struct kernel *module_find_kernel(struct module *module, const void *region) {
+  if (!module->kernels.count)
+    return NULL;
+  return bsearch(&(struct kernel){.region = region}, module->kernels.at, module->kernels.count,
+                 sizeof(struct kernel), compare_regions);
+}
+
+static void read_kernel(struct kernel *kernel, struct queue *queue) {
+  struct module *module = kernel->module;
+  struct device *device = module->device;
+  require(
+      device->backend->find_kernel(device->context, module->handle, kernel->name, &kernel->info),
+      "load the kernel");
+
+  char name[strlen(kernel->name) + sizeof "_kernel_environment"];
+  snprintf(name, sizeof name, "%s_kernel_environment", kernel->name);
+  void *address;
+  size_t size;
+  require(find_variable(module, name, &address, &size), "find the kernel's environment");
+  if (size != sizeof kernel->environment)
+    fatal("%s " ANOTHER_CLANG, module->file);
+  queue_download(queue, &kernel->environment, address, size);
+  queue_finish(queue);
+}
+
+void kernel_resolve(struct kernel *kernel, struct queue *queue) {
+  if (atomic_load_explicit(&kernel->is_resolved, memory_order_acquire))
+    return;
+  pthread_mutex_lock(&kernel->module->resolving);
+  if (!kernel->is_resolved)
+    read_kernel(kernel, queue);
+  kernel->is_resolved = true;
+  pthread_mutex_unlock(&kernel->module->resolving);
+}

@@ -1,0 +1,36 @@
+// Device memory, kept for reuse so that a steady program makes no call to the driver for it.
+#ifndef FERRY_POOL_H
+#define FERRY_POOL_H
+
+#include "backend/backend.h"
+#include "support/ranges.h"
+
+#include <pthread.h>
+#include <sys/queue.h>
+
+enum { POOL_CLASSES = 13 };
+
+TAILQ_HEAD(slab_list, slab);
+
+struct pool {
+  const struct backend *backend;
+  backend_context *context;
+  pthread_mutex_t lock;
+  struct range_set slabs;
+  struct slab_list with_room[POOL_CLASSES];
+  struct slab_list idle; // the most recently used first
+  uint64_t idle_bytes, idle_limit;
+  uint64_t live_bytes;
+};
+
+void pool_init(struct pool *pool, const struct backend *backend, backend_context *context,
+               uint64_t idle_limit);
+
+// The block is aligned to BACKEND_ALIGNMENT, or to its size rounded up to a power of two if that
+// is less.
+struct status pool_allocate(struct pool *pool, size_t size, void **block);
+
+// False if `block` did not come from this pool. The device must have finished with it.
+bool pool_free(struct pool *pool, void *block);
+
+#endif

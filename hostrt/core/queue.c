@@ -1,0 +1,179 @@
+// Taking turns on the queues, launching on them, and waiting for them.
+#include "queue.h"
+#include "device.h"
+#include "report.h"
+
+#include <sched.h>
+
+// A wait spins, because a sleeping thread wakes 50 us late or more. It asks the driver, which takes
+// over a microsecond, only now and then: a kernel that faults never raises its flag. Once a wait is
+// long enough for that delay not to matter, it sleeps for a small part of the time so far.
+enum {
+  POLL_INTERVAL_NS = 100 * 1000,
+  SLEEP_AFTER_NS = 4 * 1000 * 1000,
+  SLEEP_FRACTION = 64,
+  LONGEST_SLEEP_NS = 2 * 1000 * 1000,
+};
+
+// Beyond these, the last team is slower at bringing results back than a copy after the kernel: one
+// warp does the copying, and every team pays for a fence and an atomic.
+enum { MOST_OUTBOX_BYTES = 4 * KIB, MOST_SIGNALLING_TEAMS_PER_PROCESSOR = 128 };
+
+_Static_assert(FERRY_QUEUES == 32, "one bit of `taken` for each queue");
+
+void queues_init(struct device *device) {
+  struct queue_set *set = &device->queues;
+  const struct backend *backend = device->backend;
+  require(backend->allocate(device->context, MEMORY_PINNED, FERRY_QUEUES * sizeof *set->mailboxes,
+                            (void **)&set->mailboxes),
+          "allocate pinned host memory");
+  require(backend->allocate(device->context, MEMORY_DEVICE, FERRY_QUEUES * sizeof *set->workspaces,
+                            (void **)&set->workspaces),
+          "allocate the runtime's device memory");
+  pthread_mutex_init(&set->lock, NULL);
+  pthread_cond_init(&set->freed, NULL);
+  for (uint32_t i = 0; i < FERRY_QUEUES; i++)
+    set->queues[i] =
+        (struct queue){device, i, .mailbox = &set->mailboxes[i], .workspace = &set->workspaces[i]};
+}
+
+struct queue *queue_acquire(struct device *device) {
+  struct queue_set *set = &device->queues;
+  pthread_mutex_lock(&set->lock);
+  while (set->taken == UINT32_MAX)
+    pthread_cond_wait(&set->freed, &set->lock);
+  struct queue *queue = &set->queues[__builtin_ctz(~set->taken)];
+  set->taken |= 1u << queue->index;
+  pthread_mutex_unlock(&set->lock);
+
+  if (!queue->stream) {
+    require(device->backend->create_stream(device->context, &queue->stream), "create a stream");
+    queue->mailbox->fault = FERRY_FAULT_NONE;
+    queue_fill(queue, queue->workspace, 0, offsetof(struct ferry_workspace, pack));
+  }
+  return queue;
+}
+
+void queue_release(struct queue *queue) {
+  queue_finish(queue);
+  queue->packed = queue->outbox = (struct span){0};
+  struct queue_set *set = &queue->device->queues;
+  pthread_mutex_lock(&set->lock);
+  set->taken &= ~(1u << queue->index);
+  pthread_mutex_unlock(&set->lock);
+  pthread_cond_signal(&set->freed);
+}
+
+static const char *fault_text(enum ferry_fault fault) {
+  switch (fault) {
+  case FERRY_FAULT_HEAP_EXHAUSTED:
+    return "the device heap has no room for a variable that threads share; raise FERRY_HEAP_SIZE";
+  case FERRY_FAULT_TOO_MANY_CAPTURES:
+    return "a parallel region uses more than 127 variables from outside it";
+  case FERRY_FAULT_UNKNOWN_SCHEDULE:
+    return "a loop has a schedule that Ferry does not support";
+  default:
+    return NULL;
+  }
+}
+
+void queue_check(struct queue *queue, struct status status) {
+  if (status.code == STATUS_OK || status.code == STATUS_BUSY)
+    return;
+  if (queue->has_kernel)
+    fatal("the kernel failed on %s: %s", queue->device->info.name,
+          fault_text(queue->mailbox->fault) ?: status.text);
+  fatal("a transfer failed on %s: %s", queue->device->info.name, status.text);
+}
+
+static bool is_idle(struct queue *queue) {
+  struct status status = queue->device->backend->poll(queue->device->context, queue->stream);
+  queue_check(queue, status);
+  return status.code == STATUS_OK;
+}
+
+static void await(struct queue *queue) {
+  uint64_t start = now_ns();
+  uint64_t next_poll = POLL_INTERVAL_NS;
+  bool has_flag = queue->progress == QUEUE_SIGNALLING;
+  while (has_flag ? !__atomic_load_n(&queue->mailbox->done, __ATOMIC_ACQUIRE) : !is_idle(queue)) {
+    uint64_t waited = now_ns() - start;
+    if (waited < next_poll)
+      continue;
+    if (has_flag && is_idle(queue))
+      return;
+    if (waited < SLEEP_AFTER_NS) {
+      sched_yield();
+      next_poll = waited + POLL_INTERVAL_NS;
+    } else {
+      nanosleep(&(struct timespec){0, (long)MIN(waited / SLEEP_FRACTION, LONGEST_SLEEP_NS)}, NULL);
+    }
+  }
+}
+
+// The driver sees the end of an upload sooner than a flag behind it would show.
+void queue_wait(struct queue *queue) {
+  if (queue->progress == QUEUE_WORKING) {
+    struct device *device = queue->device;
+    queue->mailbox->done = 0;
+    queue_check(queue,
+                device->backend->signal(device->context, queue->stream, &queue->mailbox->done));
+    queue->progress = QUEUE_SIGNALLING;
+  }
+  if (queue->progress != QUEUE_IDLE)
+    await(queue);
+  queue->progress = QUEUE_IDLE;
+  queue->has_kernel = false;
+}
+
+static bool grow(struct device *device, void **memory, size_t *size, size_t needed) {
+  if (needed <= *size)
+    return false;
+  if (*memory)
+    pool_free(&device->pool, *memory);
+  *memory = device_allocate(device, needed, "a league reduction");
+  *size = needed;
+  return true;
+}
+
+void queue_reserve_reduction(struct queue *queue, uint32_t teams, size_t slot_bytes) {
+  // The rounds' groups form a geometric series, each term of which is rounded up.
+  size_t groups = teams / (FERRY_REDUCTION_FAN_IN - 1) + 8;
+  struct ferry_reduction_space *space = &queue->reduction;
+  bool moved = grow(queue->device, &space->slots, &queue->reduction_slot_bytes, teams * slot_bytes);
+  if (grow(queue->device, (void **)&space->arrivals, &queue->reduction_arrival_bytes,
+           groups * sizeof *space->arrivals)) {
+    queue_fill(queue, space->arrivals, 0, queue->reduction_arrival_bytes);
+    moved = true;
+  }
+  if (moved)
+    queue_upload(queue, &queue->workspace->reduction, space, sizeof *space);
+}
+
+// A kernel raises the flag itself where that is sooner than the stream would: when it is one team,
+// or has results to bring along.
+void queue_launch(struct queue *queue, backend_kernel *kernel, struct grid grid,
+                  union ferry_launch launch, void **arguments, size_t count) {
+  struct device *device = queue->device;
+  struct span outbox = queue->outbox;
+  launch.queue = queue->index;
+  launch.signals =
+      outbox.end - outbox.begin <= MOST_OUTBOX_BYTES &&
+      grid.teams <=
+          (outbox.end ? MOST_SIGNALLING_TEAMS_PER_PROCESSOR * device->info.processors : 1);
+  if (launch.signals) {
+    launch.outbox_first = outbox.begin / FERRY_PACK_UNIT;
+    launch.outbox_count = divide_up(outbox.end, FERRY_PACK_UNIT) - launch.outbox_first;
+    queue->mailbox->done = 0;
+  }
+  arguments[0] = launch.argument;
+
+  queue_move_pack(queue, HOST_TO_DEVICE, queue->inbox);
+  queue->inbox = (struct span){0};
+  queue->has_kernel = true;
+  queue_check(queue, device->backend->launch(device->context, queue->stream, kernel, grid,
+                                             arguments, count));
+  queue->progress = launch.signals ? QUEUE_SIGNALLING : QUEUE_WORKING;
+  if (!launch.signals)
+    queue_move_pack(queue, DEVICE_TO_HOST, outbox);
+}

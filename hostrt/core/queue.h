@@ -1,0 +1,96 @@
+// A queue is what one construct needs to itself while it runs: a stream, the memory to stage its
+// copies, and a mailbox and workspace for its kernel. Every failure here is fatal.
+#ifndef FERRY_QUEUE_H
+#define FERRY_QUEUE_H
+
+#include "backend/backend.h"
+#include "support/util.h"
+
+#include <ferry/layout.h>
+#include <pthread.h>
+
+struct device;
+
+// A part of the pack, as offsets. All zeros is empty.
+struct span {
+  uint32_t begin, end;
+};
+
+// A write to the program's memory that is due once the stream is idle.
+struct delivery {
+  void *to;
+  const void *from;
+  size_t size;
+};
+
+enum progress {
+  QUEUE_IDLE,
+  QUEUE_UPLOADING, // the last operation is a copy to the device
+  QUEUE_WORKING,
+  QUEUE_SIGNALLING, // the last operation will raise the mailbox's `done`
+};
+
+struct queue {
+  _Alignas(64) struct device *device;
+  uint32_t index;
+  backend_stream *stream;
+  enum progress progress;
+  bool has_kernel;
+
+  struct ferry_mailbox *mailbox;
+  struct ferry_workspace *workspace; // a device address
+  struct span packed, inbox, outbox;
+
+  char *staging;
+  size_t staged;
+  VECTOR(struct delivery) deliveries;
+
+  struct ferry_reduction_space reduction;
+  size_t reduction_slot_bytes, reduction_arrival_bytes;
+};
+
+struct queue_set {
+  struct queue queues[FERRY_QUEUES];
+  struct ferry_mailbox *mailboxes;
+  struct ferry_workspace *workspaces;
+  pthread_mutex_t lock;
+  pthread_cond_t freed;
+  uint32_t taken; // a bit for each queue
+};
+
+void queues_init(struct device *device);
+struct queue *queue_acquire(struct device *device);
+// Finishes the queue's work first.
+void queue_release(struct queue *queue);
+
+// Waits until all that was enqueued has happened.
+void queue_finish(struct queue *queue);
+
+// The host memory must stay as it is until the queue is finished.
+void queue_upload(struct queue *queue, void *device, const void *host, size_t size);
+void queue_download(struct queue *queue, void *host, const void *device, size_t size);
+void queue_fill(struct queue *queue, void *device, uint8_t byte, size_t size);
+
+// These take their value at once, and are ordered after the copies before them.
+void queue_set_device_pointer(struct queue *queue, void *device, void *value);
+void queue_set_host_pointer(struct queue *queue, void *host, void *value);
+
+// The pack is device memory for what lives only as long as one kernel. Uploads to it travel in one
+// copy just before the launch, and the parts named by queue_expect come back with the kernel's end.
+// NULL if it has no room.
+void *queue_pack(struct queue *queue, size_t size, size_t alignment, bool comes_back);
+void queue_expect(struct queue *queue, const void *device, size_t size);
+
+// Makes room for a league reduction.
+void queue_reserve_reduction(struct queue *queue, uint32_t teams, size_t slot_bytes);
+
+// `arguments[0]` is for `launch`, which is completed here.
+void queue_launch(struct queue *queue, backend_kernel *kernel, struct grid grid,
+                  union ferry_launch launch, void **arguments, size_t count);
+
+// Between queue.c and transfer.c.
+void queue_check(struct queue *queue, struct status status);
+void queue_wait(struct queue *queue);
+void queue_move_pack(struct queue *queue, enum direction direction, struct span span);
+
+#endif

@@ -1,0 +1,72 @@
+#include "report.h"
+
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+_Thread_local struct activity activity;
+
+struct item_text item_text(const char *name) {
+  struct item_text result = {"a variable"};
+  char expression[sizeof result.text - 2];
+  if (name && sscanf(name, ";%125[^;]", expression) == 1 && strcmp(expression, "unknown") != 0)
+    snprintf(result.text, sizeof result.text, "'%s'", expression);
+  return result;
+}
+
+// A kernel is named __omp_offloading_<device>_<file>_<function>_l<line>[_<count>].
+static void print_kernel_position(const char *kernel) {
+  int start = 0;
+  sscanf(kernel, "__omp_offloading_%*[0-9a-f]_%*[0-9a-f]_%n", &start);
+  const char *function = kernel + start;
+  const char *line = NULL;
+  for (const char *at = function; (at = strstr(at, "_l")); at++)
+    line = at;
+  if (line)
+    fprintf(stderr, "line %.*s, in %.*s: ", (int)strcspn(line + 2, "_"), line + 2,
+            (int)(line - function), function);
+}
+
+static void print_position(void) {
+  char file[1024], line[16];
+  if (activity.location &&
+      sscanf(activity.location, ";%1023[^;];%*[^;];%15[0-9]", file, line) == 2 &&
+      strcmp(line, "0") != 0)
+    fprintf(stderr, "%s:%s: ", file, line);
+  else if (activity.kernel)
+    print_kernel_position(activity.kernel);
+  if (activity.construct)
+    fprintf(stderr, "%s: ", activity.construct);
+}
+
+void notice(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  flockfile(stderr);
+  fputs("ferry: ", stderr);
+  vfprintf(stderr, format, arguments);
+  fputc('\n', stderr);
+  funlockfile(stderr);
+  va_end(arguments);
+}
+
+// The program's exit handlers do not run: they could come back into the runtime, whose locks this
+// thread may hold, or wait for this thread, if it is one of libomp's.
+void fatal(const char *format, ...) {
+  static pthread_mutex_t first = PTHREAD_MUTEX_INITIALIZER;
+  pthread_mutex_lock(&first);
+  fflush(NULL);
+  flockfile(stderr);
+  fputs("ferry: error: ", stderr);
+  print_position();
+  va_list arguments;
+  va_start(arguments, format);
+  vfprintf(stderr, format, arguments);
+  va_end(arguments);
+  fputc('\n', stderr);
+  fflush(stderr);
+  _exit(EXIT_FAILURE);
+}

@@ -1,0 +1,36 @@
+// The environment variables that Ferry reads.
+#ifndef FERRY_SETTINGS_H
+#define FERRY_SETTINGS_H
+
+#include <stdint.h>
+#include <stdio.h>
+
+enum device_choice { DEVICE_AUTO, DEVICE_CUDA, DEVICE_HSA, DEVICE_SIM, DEVICE_HOST };
+enum offload_policy { OFFLOAD_DEFAULT, OFFLOAD_MANDATORY, OFFLOAD_DISABLED };
+
+// Stands for a default that depends on the device or the program.
+#define UNSET UINT64_MAX
+
+static inline uint64_t setting_or(uint64_t setting, uint64_t fallback) {
+  return setting == UNSET ? fallback : setting;
+}
+
+struct settings {
+  uint64_t device;  // an enum device_choice
+  uint64_t offload; // an enum offload_policy
+  uint64_t num_teams;
+  uint64_t teams_thread_limit;
+  uint64_t heap_bytes;
+  uint64_t stack_bytes;
+  uint64_t pool_limit_bytes;
+  uint64_t sim_devices;
+  uint64_t sim_memory_bytes;
+  uint64_t sim_deadlock_seconds;
+};
+
+// Reads the environment the first time. A value that makes no sense is fatal.
+const struct settings *settings(void);
+
+void settings_print(FILE *stream);
+
+#endif

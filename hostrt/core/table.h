@@ -1,0 +1,75 @@
+// The mapping table: which host ranges have storage on a device, and how many hold on to each.
+// Everything here is called with the table's lock held.
+#ifndef FERRY_TABLE_H
+#define FERRY_TABLE_H
+
+#include "support/ranges.h"
+#include "support/util.h"
+
+#include <pthread.h>
+
+struct pool;
+
+// A pointer inside a mapping whose device copy points to device memory. Copies leave it alone.
+struct attachment {
+  uintptr_t host; // where the pointer is
+  void *value;    // of its device copy
+};
+
+// The two reference counts. Constructs with ompx_hold use the second, which `delete` cannot clear.
+enum counter { COUNTER_DYNAMIC, COUNTER_HOLD, COUNTERS };
+
+struct mapping {
+  struct range host;
+  uintptr_t base; // the list item's base address, which may lie outside the range
+  char *device;
+  void *block; // from the pool; NULL if the storage belongs to someone else
+  const char *name;
+  VECTOR(struct attachment) attachments; // in the order of their addresses
+
+  uint64_t references[COUNTERS];
+  // The passes (see `passes`) that made the mapping, ended it, and last changed each count.
+  uint64_t made_in, left_in, counted_in[COUNTERS];
+  uint32_t pins; // constructs that are using it: it outlives them, in the table or not
+
+  bool is_permanent; // its reference count is infinite
+  bool is_packed;    // its storage is in the pack of the construct that made it
+  // Its data is on its way in or out, or it is packed. Only that construct may use it.
+  bool is_busy;
+  bool was_awaited;
+  bool is_removed;
+};
+
+struct table {
+  pthread_mutex_t lock;
+  pthread_cond_t settled; // a mapping has stopped being busy
+  struct range_set mappings;
+  struct pool *pool;
+  uint64_t busy_count;
+  uint64_t passes; // a construct takes a number on its way in, and another on its way out
+};
+
+void table_init(struct table *table, struct pool *pool);
+
+// A mapping that overlaps the range; for an empty range, one that holds its address.
+struct mapping *table_find(const struct table *table, struct range host);
+
+// The mapping that a pointer points into, or else one whose list item is based there or beyond.
+struct mapping *table_find_pointee(const struct table *table, const void *pointer);
+
+struct mapping *table_insert(struct table *table, struct range host, const void *base,
+                             void *device);
+void table_remove(struct table *table, struct mapping *mapping);
+void table_unpin(struct table *table, struct mapping *mapping);
+void table_set_busy(struct table *table, struct mapping *mapping, bool is_busy);
+
+static inline void *device_address(const struct mapping *mapping, const void *host) {
+  return (void *)((uintptr_t)mapping->device + ((uintptr_t)host - mapping->host.begin));
+}
+
+void mapping_attach(struct mapping *mapping, struct attachment attachment);
+
+// The index of the first attachment at or after this address.
+size_t mapping_attachments_from(const struct mapping *mapping, uintptr_t host);
+
+#endif

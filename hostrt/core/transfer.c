@@ -1,0 +1,121 @@
+// The ways in which a queue moves data: through the pack, through its staging buffer, or directly.
+#include "device.h"
+#include "queue.h"
+#include "report.h"
+
+#include <string.h>
+
+// Up to half of this, copying through pinned memory beats handing pageable memory to the driver.
+#define STAGING_BYTES (256 * KIB)
+
+// Larger items would crowd out the others, and gain little from sharing a copy.
+enum { LARGEST_PACKED = 8 * KIB };
+
+static void copy(struct queue *queue, enum direction direction, void *to, const void *from,
+                 size_t size) {
+  struct device *device = queue->device;
+  queue_check(queue,
+              device->backend->copy(device->context, queue->stream, direction, to, from, size));
+  queue->progress = direction == HOST_TO_DEVICE ? QUEUE_UPLOADING : QUEUE_WORKING;
+}
+
+void queue_fill(struct queue *queue, void *device, uint8_t byte, size_t size) {
+  const struct backend *backend = queue->device->backend;
+  queue_check(queue, backend->fill(queue->device->context, queue->stream, device, byte, size));
+  queue->progress = QUEUE_WORKING;
+}
+
+void queue_finish(struct queue *queue) {
+  queue_wait(queue);
+  FOR_EACH (delivery, queue->deliveries)
+    memcpy(delivery->to, delivery->from, delivery->size);
+  queue->deliveries.count = 0;
+  queue->staged = 0;
+}
+
+static void *stage(struct queue *queue, size_t size) {
+  struct device *device = queue->device;
+  if (!queue->staging)
+    require(device->backend->allocate(device->context, MEMORY_PINNED, STAGING_BYTES,
+                                      (void **)&queue->staging),
+            "allocate pinned host memory");
+  if (size > STAGING_BYTES - queue->staged)
+    queue_finish(queue);
+  char *space = queue->staging + queue->staged;
+  queue->staged += round_up(size, FERRY_PACK_UNIT);
+  return space;
+}
+
+// FERRY_PACK_BYTES or more if the address is not in the pack.
+static size_t pack_offset(const struct queue *queue, const void *device) {
+  return (uintptr_t)device - (uintptr_t)queue->workspace->pack;
+}
+
+static void widen(struct span *span, size_t offset, size_t size) {
+  *span =
+      (struct span){span->end ? MIN(span->begin, offset) : offset, MAX(span->end, offset + size)};
+}
+
+// Items that come back grow down from the middle and the others grow up, so that each direction's
+// copy is one run with little in it that need not travel.
+void *queue_pack(struct queue *queue, size_t size, size_t alignment, bool comes_back) {
+  struct span used = queue->packed;
+  if (!used.end)
+    used.begin = used.end = FERRY_PACK_BYTES / 2;
+  if (size > LARGEST_PACKED || alignment > BACKEND_ALIGNMENT || (comes_back && size > used.begin))
+    return NULL;
+  size_t offset = comes_back ? (used.begin - size) & -alignment : round_up(used.end, alignment);
+  if (offset + size > FERRY_PACK_BYTES)
+    return NULL;
+  widen(&used, offset, size);
+  queue->packed = used;
+  return queue->workspace->pack + offset;
+}
+
+void queue_expect(struct queue *queue, const void *device, size_t size) {
+  if (pack_offset(queue, device) < FERRY_PACK_BYTES)
+    widen(&queue->outbox, pack_offset(queue, device), size);
+}
+
+void queue_move_pack(struct queue *queue, enum direction direction, struct span span) {
+  char *host = queue->mailbox->pack + span.begin;
+  char *device = queue->workspace->pack + span.begin;
+  if (span.end && direction == HOST_TO_DEVICE)
+    copy(queue, direction, device, host, span.end - span.begin);
+  else if (span.end)
+    copy(queue, direction, host, device, span.end - span.begin);
+}
+
+void queue_upload(struct queue *queue, void *device, const void *host, size_t size) {
+  size_t offset = pack_offset(queue, device);
+  if (offset < FERRY_PACK_BYTES) {
+    memcpy(queue->mailbox->pack + offset, host, size);
+    widen(&queue->inbox, offset, size);
+  } else if (size <= STAGING_BYTES / 2) {
+    copy(queue, HOST_TO_DEVICE, device, memcpy(stage(queue, size), host, size), size);
+  } else {
+    copy(queue, HOST_TO_DEVICE, device, host, size);
+  }
+}
+
+void queue_download(struct queue *queue, void *host, const void *device, size_t size) {
+  size_t offset = pack_offset(queue, device);
+  if (offset < FERRY_PACK_BYTES) {
+    PUSH(queue->deliveries, (struct delivery){host, queue->mailbox->pack + offset, size});
+  } else if (size <= STAGING_BYTES / 2) {
+    void *space = stage(queue, size);
+    copy(queue, DEVICE_TO_HOST, space, device, size);
+    PUSH(queue->deliveries, (struct delivery){host, space, size});
+  } else {
+    copy(queue, DEVICE_TO_HOST, host, device, size);
+  }
+}
+
+void queue_set_device_pointer(struct queue *queue, void *device, void *value) {
+  queue_upload(queue, device, (void *)&value, sizeof value);
+}
+
+void queue_set_host_pointer(struct queue *queue, void *host, void *value) {
+  void *space = memcpy(stage(queue, sizeof value), (void *)&value, sizeof value);
+  PUSH(queue->deliveries, (struct delivery){host, space, sizeof value});
+}

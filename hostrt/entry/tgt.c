@@ -1,0 +1,79 @@
+// The entry points that Clang's host code calls. They decode, and leave the rest to the core.
+//
+// libomp has already seen to the `depend` clauses of a `nowait` construct, and runs it as a task.
+#include "core/construct.h"
+#include "core/registry.h"
+#include "core/report.h"
+#include "core/target.h"
+
+#include <omp.h>
+
+// On anything else Clang's code runs the region's host version.
+enum { OFFLOADED = 0, RUN_ON_HOST = ~0 };
+
+EXPORT void __tgt_register_lib(const struct binary_descriptor *descriptor) {
+  registry_add(descriptor);
+}
+
+EXPORT void __tgt_unregister_lib(const struct binary_descriptor *descriptor) {
+  registry_remove(descriptor);
+}
+
+// Only code from before Clang 19 calls this.
+EXPORT void __tgt_register_requires(int64_t flags) { fatal("this program " ANOTHER_CLANG); }
+
+static struct device *begin(const char *construct, const struct ident *loc, int64_t device) {
+  activity = (struct activity){construct, .location = loc ? loc->location : NULL};
+  return device_for(device == DEFAULT_DEVICE ? omp_get_default_device() : device);
+}
+
+static int run_region(const struct ident *loc, int64_t number, const void *region,
+                      const struct kernel_arguments *arguments, bool is_nowait) {
+  struct device *device = begin("target", loc, number);
+  if (arguments->version != KERNEL_ARGUMENTS_VERSION)
+    fatal("this region " ANOTHER_CLANG);
+  if (device)
+    target_region(device, region, arguments, is_nowait);
+  activity = (struct activity){0};
+  return device ? OFFLOADED : RUN_ON_HOST;
+}
+
+EXPORT int __tgt_target_kernel(const struct ident *loc, int64_t device, int32_t num_teams,
+                               int32_t thread_limit, const void *region,
+                               const struct kernel_arguments *arguments) {
+  return run_region(loc, device, region, arguments, arguments->flags & KERNEL_NOWAIT);
+}
+
+static void move_data(const char *construct, const struct ident *loc, int64_t number,
+                      void (*move)(struct device *, const struct map_clauses *),
+                      struct map_clauses clauses) {
+  struct device *device = begin(construct, loc, number);
+  if (device)
+    move(device, &clauses);
+  activity = (struct activity){0};
+}
+
+#define DATA_ENTRY(name, construct, move)                                                          \
+  EXPORT void name(const struct ident *loc, int64_t device, uint32_t count, void **bases,          \
+                   void **begins, const int64_t *sizes, const int64_t *types, const char **names,  \
+                   const mapper_function *mappers) {                                               \
+    move_data(construct, loc, device, move,                                                        \
+              (struct map_clauses){count, bases, begins, sizes, types, names, mappers});           \
+  }
+
+DATA_ENTRY(__tgt_target_data_begin_mapper, "mapping data", target_enter_data)
+DATA_ENTRY(__tgt_target_data_begin_nowait_mapper, "mapping data", target_enter_data)
+DATA_ENTRY(__tgt_target_data_end_mapper, "unmapping data", target_exit_data)
+DATA_ENTRY(__tgt_target_data_end_nowait_mapper, "unmapping data", target_exit_data)
+DATA_ENTRY(__tgt_target_data_update_mapper, "target update", target_update)
+DATA_ENTRY(__tgt_target_data_update_nowait_mapper, "target update", target_update)
+
+EXPORT int64_t __tgt_mapper_num_components(struct construct *construct) {
+  return (int64_t)construct->items.count;
+}
+
+EXPORT void __tgt_push_mapper_component(struct construct *construct, void *base, void *begin,
+                                        int64_t size, int64_t type, const char *name) {
+  construct_add_item(construct,
+                     (struct item){base, begin, size, type, name, .clause = FROM_MAPPER});
+}

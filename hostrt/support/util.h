@@ -1,0 +1,65 @@
+// Arithmetic, time, and host memory that is either there or the end of the program.
+#ifndef FERRY_UTIL_H
+#define FERRY_UTIL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/param.h>
+#include <time.h>
+
+#define EXPORT __attribute__((visibility("default")))
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+#define KIB ((size_t)1 << 10)
+#define MIB ((size_t)1 << 20)
+
+static inline uint64_t divide_up(uint64_t a, uint64_t b) { return a / b + (a % b != 0); }
+static inline uint64_t round_up(uint64_t a, uint64_t b) { return divide_up(a, b) * b; }
+
+static inline uint64_t power_of_two_from(uint64_t value) {
+  return value <= 1 ? 1 : 2ull << (63 - __builtin_clzll(value - 1));
+}
+
+static inline uint64_t now_ns(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1000000000ull + now.tv_nsec;
+}
+
+// Returns what an allocating call gave, unless that is NULL.
+__attribute__((returns_nonnull)) void *allocated(void *pointer);
+
+#define NEW(type) ((type *)allocated(calloc(1, sizeof(type))))
+#define NEW_ARRAY(type, count) ((type *)allocated(calloc(MAX(count, 1), sizeof(type))))
+
+// A growing array. All zeros is an empty one; free its `at`.
+#define VECTOR(type)                                                                               \
+  struct {                                                                                         \
+    type *at;                                                                                      \
+    size_t count, capacity;                                                                        \
+  }
+
+#define PUSH(vector, ...)                                                                          \
+  do {                                                                                             \
+    __auto_type grown = &(vector);                                                                 \
+    if (grown->count == grown->capacity) {                                                         \
+      grown->capacity = grown->capacity ? 2 * grown->capacity : 8;                                 \
+      grown->at = allocated(reallocarray(grown->at, grown->capacity, sizeof *grown->at));          \
+    }                                                                                              \
+    grown->at[grown->count] = (__VA_ARGS__);                                                       \
+    grown->count++;                                                                                \
+  } while (0)
+
+#define FOR_EACH(element, vector)                                                                  \
+  for (__auto_type element = (vector).at; (size_t)(element - (vector).at) < (vector).count;        \
+       element++)
+
+// "3 bytes", "1.5 MiB": a temporary for use among printf's arguments.
+struct size_text {
+  char text[24];
+};
+struct size_text size_text(uint64_t bytes);
+
+#endif
