@@ -45,6 +45,9 @@ ENTRY int omp_get_num_devices(void) { return __ferry_device.num_devices; }
 ENTRY int omp_get_initial_device(void) { return __ferry_device.num_devices; }
 ENTRY int omp_get_num_procs(void) { return __ferry_device.num_procs; }
 
+ENTRY double omp_get_wtick(void) { return __ferry_device.clock_period; }
+ENTRY double omp_get_wtime(void) { return (double)__builtin_readsteadycounter() * omp_get_wtick(); }
+
 ENTRY int omp_get_cancellation(void) { return 0; }
 ENTRY int omp_in_final(void) { return 0; }
 ENTRY int omp_get_max_task_priority(void) { return 0; }

@@ -1,4 +1,4 @@
-// The start and end of a kernel, and the hardware's geometry.
+// The start and end of a kernel.
 #include "icv.h"
 #include "memory.h"
 #include "parallel.h"
@@ -75,14 +75,3 @@ ENTRY void __kmpc_target_deinit(void) {
 ENTRY int32_t __kmpc_global_thread_num(ident_t *loc) { return GTID_UNKNOWN; }
 
 ENTRY int8_t __kmpc_is_spmd_exec_mode(void) { return !is_generic(); }
-
-// OpenMPOpt adds calls to these two after the linker has dropped what nothing calls.
-__attribute__((used, retain)) ENTRY int32_t __kmpc_get_hardware_thread_id_in_block(void) {
-  return (int32_t)gpu_thread();
-}
-
-__attribute__((used, retain)) ENTRY int32_t __kmpc_get_warp_size(void) {
-  return (int32_t)gpu_warp_size();
-}
-
-ENTRY int32_t __kmpc_get_hardware_num_blocks(void) { return (int32_t)gpu_teams(); }

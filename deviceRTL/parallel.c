@@ -45,7 +45,7 @@ INLINE void run_on_workers(void *wrapper, struct nesting inner, void **captures,
 INLINE void run_region(void *region, bool is_whole_team, void **captures, size_t count) {
   int32_t usual_width = __ferry_usual_width;
   if (usual_width > 0 && is_whole_team && gpu_threads() == (uint32_t)usual_width)
-    __ferry_invoke(region, usual_width, captures, count);
+    __ferry_invoke(region, gtid_of_width(usual_width), captures, count);
   else
     __ferry_invoke(region, is_whole_team ? GTID_WHOLE_TEAM : GTID_UNKNOWN, captures, count);
 }
@@ -102,14 +102,13 @@ __attribute__((noinline)) void __kmpc_kernel_end_parallel(void) {
 
 ENTRY void __kmpc_get_shared_variables(void ***captures) { *captures = work.captures; }
 
-int32_t __kmpc_get_hardware_num_threads_in_block(void);
-
 // OpenMPOpt replaces this loop with one that calls the regions directly. The entry points that its
 // loop needs must still exist by then, and it is the calls here that keep them: marking them `used`
 // would keep the team's state in every kernel too.
 ENTRY void __ferry_serve_main_thread(void) {
-  uint32_t workers = __kmpc_get_hardware_num_threads_in_block() - 1;
-  while (gpu_thread() < workers) {
+  int32_t thread = __kmpc_get_hardware_thread_id_in_block();
+  int32_t workers = __kmpc_get_hardware_num_threads_in_block() - 1;
+  while (thread < workers) {
     __kmpc_barrier_simple_generic(NULL, GTID_UNKNOWN);
     void *wrapper;
     bool is_member = __kmpc_kernel_parallel(&wrapper);

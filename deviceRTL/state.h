@@ -73,15 +73,17 @@ INLINE struct rank rank_at_level(uint32_t level) {
 // Clang hands a region's "global thread id" to every construct inside it, and attaches no meaning
 // to it. Ferry uses it to tell them, as a constant, what they would otherwise load.
 enum gtid {
-  GTID_UNKNOWN = 0,
+  GTID_UNKNOWN = 0,     // as is any other number that a thread could have
   GTID_WHOLE_TEAM = -1, // the innermost region has every hardware thread of the team
-  // A positive value says the same, and is the number of those threads.
 };
 
+// Says the same as GTID_WHOLE_TEAM, and how many threads those are.
+INLINE int32_t gtid_of_width(uint32_t threads) { return ~(int32_t)threads; }
+
 INLINE struct rank thread_rank(int32_t gtid) {
-  if (gtid == GTID_UNKNOWN)
+  if (gtid >= GTID_UNKNOWN)
     return rank_at_level(nesting().level);
-  return (struct rank){gpu_thread(), gtid == GTID_WHOLE_TEAM ? gpu_threads() : (uint32_t)gtid};
+  return (struct rank){gpu_thread(), gtid == GTID_WHOLE_TEAM ? gpu_threads() : (uint32_t)~gtid};
 }
 
 INLINE struct rank team_rank(void) { return (struct rank){gpu_team(), gpu_teams()}; }

@@ -24,6 +24,7 @@ struct device_info {
   uint32_t processors;
   uint32_t max_threads; // of a team
   uint32_t max_teams;
+  uint64_t clock_hz; // of the counter that device code reads for the time
   uint64_t memory_bytes;
   uint64_t shared_bytes; // of a team
 };

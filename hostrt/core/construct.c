@@ -1,5 +1,6 @@
 #include "construct.h"
 #include "report.h"
+#include "support/segments.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -43,6 +44,9 @@ void construct_add_item(struct construct *construct, struct item item) {
     fatal("%s has a negative length (%td bytes)", item_text(item.name).text, (ptrdiff_t)item.size);
   if (is_mapped_kind(&item) && !item.begin)
     item.size = 0;
+  // Clang maps a `const` table both ways by default, and a write to it would crash.
+  if (has(&item, MAP_FROM) && is_mapped_kind(&item) && is_constant_data(item.begin))
+    item.type &= ~MAP_FROM;
   PUSH(construct->items, item);
 }
 

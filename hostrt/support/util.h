@@ -14,6 +14,7 @@
 
 #define KIB ((size_t)1 << 10)
 #define MIB ((size_t)1 << 20)
+#define NS_PER_SECOND UINT64_C(1000000000)
 
 static inline uint64_t divide_up(uint64_t a, uint64_t b) { return a / b + (a % b != 0); }
 static inline uint64_t round_up(uint64_t a, uint64_t b) { return divide_up(a, b) * b; }
@@ -25,7 +26,7 @@ static inline uint64_t power_of_two_from(uint64_t value) {
 static inline uint64_t now_ns(void) {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 1000000000ull + now.tv_nsec;
+  return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
 }
 
 // Returns what an allocating call gave, unless that is NULL.

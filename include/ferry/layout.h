@@ -97,6 +97,7 @@ struct ferry_device_environment {
   int32_t device_num;
   int32_t num_devices;
   int32_t num_procs;
+  double clock_period; // of the steady counter, in seconds
   struct ferry_mailbox *mailboxes;
   struct ferry_workspace *workspaces;
   struct ferry_heap *heap;

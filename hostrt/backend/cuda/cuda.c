@@ -85,6 +85,7 @@ static struct status describe(int index, struct device_info *info) {
   for (size_t i = 0; i < COUNT_OF(queries); i++)
     TRY(outcome(cuDeviceGetAttribute(queries[i].value, queries[i].attribute, device)));
   info->shared_bytes = shared_bytes;
+  info->clock_hz = NS_PER_SECOND;
   info->sm = major * 10 + minor;
   snprintf(info->target, sizeof info->target, "sm_%u", info->sm);
   if (info->sm < OLDEST_SM)

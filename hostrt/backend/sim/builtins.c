@@ -127,6 +127,7 @@ const struct builtin builtins[] = {
     PLAIN(BUILTIN_YIELD, lane_yield),
     PLAIN(BUILTIN_SITE, set_site),
     PLAIN("sim.trap", trap),
+    PLAIN("sim.readsteadycounter", now_ns),
 
     ONE_DIMENSION("sim.nvvm.read.ptx.sreg.tid", thread_number, zero),
     ONE_DIMENSION("sim.nvvm.read.ptx.sreg.ntid", thread_count, one),

@@ -185,7 +185,7 @@ struct status league_run(const struct launch *launch, uint64_t deadlock_seconds)
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, find_cores);
   struct league *league = NEW(struct league);
-  *league = (struct league){*launch, deadlock_seconds * 1000000000,
+  *league = (struct league){*launch, deadlock_seconds * NS_PER_SECOND,
                             .lock = PTHREAD_MUTEX_INITIALIZER, .ended = PTHREAD_COND_INITIALIZER,
                             .most_workers =
                                 MIN(SIM_PROCESSORS, SIM_RESIDENT_THREADS / launch->grid.threads)};

@@ -44,6 +44,7 @@ static struct status describe(int index, struct device_info *info) {
                                .processors = SIM_PROCESSORS,
                                .max_threads = SIM_MAX_THREADS,
                                .max_teams = INT32_MAX,
+                               .clock_hz = NS_PER_SECOND,
                                .memory_bytes = options.sim_memory_bytes,
                                .shared_bytes = 64 * KIB};
   return OK;

@@ -1,0 +1,10 @@
+// What the dynamic loader knows about host addresses.
+#ifndef FERRY_SEGMENTS_H
+#define FERRY_SEGMENTS_H
+
+#include <stdbool.h>
+
+// Whether the address is among the constants of the program or one of its libraries.
+bool is_constant_data(const void *address);
+
+#endif
