@@ -41,6 +41,7 @@ static void expect_tiling(Chunks *out, uint64_t last) {
   EXPECT_EQ(next, last + 1);
 }
 
+int32_t __kmpc_global_thread_num(void *);
 void __kmpc_for_static_fini(void *, int32_t);
 void __kmpc_dispatch_deinit(void *, int32_t);
 
@@ -54,7 +55,7 @@ void __kmpc_dispatch_deinit(void *, int32_t);
     CASE("%s, schedule %d, %d threads", #Index, schedule, threads);                                \
     Chunks out = {0};                                                                              \
     OMP(target parallel num_threads(threads)) {                                                    \
-      int32_t is_last = 0, id = omp_get_thread_num();                                              \
+      int32_t is_last = 0, id = __kmpc_global_thread_num(NULL);                                    \
       Index lower = 0, upper = last;                                                               \
       Signed stride = 1;                                                                           \
       if (schedule == STATIC) {                                                                    \

@@ -10,7 +10,7 @@ typedef struct {
   bool condition;
 } Region;
 
-static const Region regions[REGIONS] = {
+static Region regions[REGIONS] = {
     {LIMIT, true},         {1, true},  {WARP_SIZE + 1, true}, {LIMIT, false},
     {WARP_SIZE - 1, true}, {2, true},  {WARP_SIZE, true},     {7, false},
     {LIMIT - 1, true},     {97, true}, {LIMIT + 50, true},    {3, true}};

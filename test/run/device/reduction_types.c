@@ -1,5 +1,6 @@
-// RUN: %compile && %t
-// Reductions carry values of any size and alignment. Neither target has long double.
+// RUN: %compile -fopenmp-offload-mandatory && %t
+// Reductions carry values of many sizes. Neither target has long double.
+// The flag leaves out the host versions, which would need libatomic.
 #include "offload.h"
 
 #include <string.h>
@@ -17,23 +18,15 @@ static Located lesser(Located a, Located b) {
 #pragma omp declare reduction(argmin:Located : omp_out = lesser(omp_out, omp_in))                  \
     initializer(omp_priv = omp_orig)
 
-// Seven bytes go through the shuffles as pieces of four, two and one.
+// Twelve bytes go through the shuffles as pieces of eight and four. A struct whose size is not a
+// multiple of four cannot be tested: Clang 22's shuffle callback writes past the end of it.
 typedef struct {
-  unsigned char bytes[7];
-} Odd;
+  int x, y, z;
+} Triple;
 
-static void add_odd(Odd *out, const Odd *in) {
-  for (int b = 0; b < COUNT(out->bytes); b++)
-    out->bytes[b] += in->bytes[b];
-}
-#pragma omp declare reduction(+ : Odd : add_odd(&omp_out, &omp_in)) initializer(omp_priv = {{0}})
-
-static Odd odd_of(int i) {
-  Odd odd;
-  for (int b = 0; b < COUNT(odd.bytes); b++)
-    odd.bytes[b] = scramble(i) >> 8 * b;
-  return odd;
-}
+static Triple add(Triple a, Triple b) { return (Triple){a.x + b.x, a.y + b.y, a.z + b.z}; }
+#pragma omp declare reduction(+ : Triple : omp_out = add(omp_out, omp_in))                         \
+    initializer(omp_priv = {0, 0, 0})
 
 // Runs `update` on `x` for each `i`, serially, in a league and in a team, and compares `compared`.
 #define CHECK_TYPE(Type, original, item, update, compared)                                         \
@@ -69,11 +62,7 @@ int main(void) {
   CHECK_TYPE(double _Complex, 1, + : x, x += __builtin_complex(0.5 * i, -2.0 * i), x);
   CHECK_TYPE(Located, ((Located){1e9, -1}), argmin : x,
              x = lesser(x, (Located){scramble(i) % 5000, i}), x.index);
-  CHECK_TYPE(Odd, odd_of(N), + : x, ({
-               Odd odd = odd_of(i);
-               add_odd(&x, &odd);
-             }),
-             x);
+  CHECK_TYPE(Triple, ((Triple){1, 2, 3}), + : x, x = add(x, (Triple){1, i, -2 * i}), x);
   CHECK_TYPE(long[BINS], {4}, + : x, x[scramble(i) % BINS] += i, x);
   CHECK_TYPE(int[BINS], {4}, + : x [2:5], x[2 + scramble(i) % 5] += i, x);
   return verdict();
