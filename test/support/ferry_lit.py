@@ -85,12 +85,13 @@ class VariantTest(lit.formats.ShTest):  # type: ignore[misc]  # lit has no type 
     def __init__(self, variants: list[Variant], stage: str) -> None:
         super().__init__(extra_substitutions=STAGES[stage])
         self.variants = variants
+        self.in_bundle = stage != "all"
 
     def getTestsForPath(self, *args: Any) -> Iterator[Any]:
         for test in super().getTestsForPath(*args):
             if test.path_in_suite[0] in FOLDERS_WITH_VARIANTS:
                 yield from (variant.specialize(test) for variant in self.variants)
-            else:
+            elif not self.in_bundle:
                 yield test
 
 
