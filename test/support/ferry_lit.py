@@ -126,8 +126,10 @@ def configure(config: Any, lit_config: Any) -> None:
     config.available_features |= {name for name, present in features.items() if present}
 
     config.environment["PATH"] = f"{LLVM_BIN}{os.pathsep}{config.environment['PATH']}"
-    # On a shared node the scheduler names the job's GPUs in this variable.
-    config.environment |= {k: v for k, v in os.environ.items() if k == "CUDA_VISIBLE_DEVICES"}
+    # On a shared node the scheduler names the job's GPUs in the first of these. The second lets
+    # the simulator rehearse a bundle.
+    inherited = ["CUDA_VISIBLE_DEVICES", *(["FERRY_DEVICE"] if stage == "run" else [])]
+    config.environment |= {name: os.environ[name] for name in inherited if name in os.environ}
 
     config.substitutions += literal(
         {
