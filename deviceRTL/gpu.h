@@ -15,6 +15,10 @@
 // Defines a variable of which each team has its own. The hardware cannot initialise these.
 #define TEAM_SHARED __attribute__((loader_uninitialized)) __gpu_local
 
+// The same, for one through which a thread hands a value to others. OpenMPOpt would replace a load
+// with the only value that is ever stored, even if each thread has another value of that name.
+#define TEAM_MAILSLOT volatile TEAM_SHARED
+
 enum { GPU_MAX_THREADS = 1024 };
 
 #define SCOPE_TEAM __MEMORY_SCOPE_WRKGRP
@@ -51,6 +55,16 @@ INLINE void gpu_fence(int scope) {
     __atomic_thread_fence(__ATOMIC_ACQ_REL);
 }
 
+// Adds 1, releasing and acquiring at device scope. A fence on either side would wait twice.
+INLINE uint32_t gpu_count_in(uint32_t *counter) {
+  uint32_t before;
+  __asm__ volatile("atom.acq_rel.gpu.add.u32 %0, [%1], 1;"
+                   : "=r"(before)
+                   : "l"(counter)
+                   : "memory");
+  return before;
+}
+
 // Every thread of the team must reach this very instruction.
 INLINE void gpu_aligned_barrier(void) { __gpu_sync_threads(); }
 
@@ -66,6 +80,10 @@ INLINE uint32_t gpu_shuffle_down(uint64_t lanes, uint32_t value, uint32_t delta,
 INLINE uint32_t gpu_warp_size(void) { return __gpu_num_lanes(); }
 
 #define gpu_fence(scope) __scoped_atomic_thread_fence(__ATOMIC_ACQ_REL, scope)
+
+INLINE uint32_t gpu_count_in(uint32_t *counter) {
+  return __scoped_atomic_fetch_add(counter, 1, __ATOMIC_ACQ_REL, SCOPE_DEVICE);
+}
 
 // s_barrier counts waves wherever they are, and orders no memory by itself.
 INLINE void gpu_unaligned_barrier(void) {

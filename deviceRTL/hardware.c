@@ -2,6 +2,7 @@
 // until OpenMPOpt has run (see __ferry_serve_main_thread) are not inlined when the runtime is
 // built.
 #include "parallel.h"
+#include "workshare.h"
 
 // When OpenMPOpt makes a kernel SPMD, all threads run its sequential part, and each write in it is
 // guarded by this question. OpenMPOpt puts a barrier after the write but none before, so a slow
@@ -12,12 +13,12 @@ ENTRY int32_t __kmpc_get_hardware_thread_id_in_block(void) {
   return (int32_t)gpu_thread();
 }
 
-// In an SPMD kernel Clang asks this for one purpose: the chunk of a `distribute` that has no
-// dist_schedule clause. That chunk is the implementation's choice, and a multiple of the team's
-// width saves a fork, a join and a team reduction for every iteration of a thread. The factor is 1
-// in other kernels. An explicit chunk never passes through here, so it is kept as written.
+// In a kernel that it has made SPMD, Clang asks this for one purpose: the chunk of a `distribute`
+// without a dist_schedule clause, which is the implementation's choice. Chunks of one team's width
+// would cost a fork, a join and a team reduction for every iteration of a thread. So the answer is
+// one that no clause can give, by which workshare.c knows that it may choose.
 ENTRY int32_t __kmpc_get_hardware_num_threads_in_block(void) {
-  return (int32_t)(gpu_threads() * launch().chunk_factor);
+  return is_native_spmd() ? DEFAULT_CHUNK : (int32_t)gpu_threads();
 }
 
 ENTRY int32_t __kmpc_get_hardware_num_blocks(void) { return (int32_t)gpu_teams(); }

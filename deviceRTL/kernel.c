@@ -14,6 +14,7 @@ ENTRY int32_t __kmpc_target_init(const struct ferry_kernel_environment *kernel, 
     __ferry_may_nest = kernel->may_nest;
     __ferry_usual_width = kernel->reduction_size ? kernel->max_threads : 0;
     __ferry_launch = argument;
+    __ferry_has_partial_regions = kernel->mode == FERRY_MODE_GENERIC;
     __ferry_icvs_changed = false;
     __ferry_sync_init();
     __ferry_stack_init();

@@ -8,7 +8,7 @@ enum { STACK_BYTES = 2048, STACK_ALIGNMENT = 16 };
 
 static TEAM_SHARED _Alignas(STACK_ALIGNMENT) char stack[STACK_BYTES];
 static TEAM_SHARED uint32_t stack_top;
-static void *TEAM_SHARED announced;
+static void *TEAM_MAILSLOT announced;
 TEAM_SHARED bool __ferry_in_prologue[GPU_MAX_THREADS];
 
 ENTRY void __ferry_stack_init(void) { stack_top = 0; }

@@ -39,9 +39,10 @@ INLINE void run_on_workers(void *wrapper, struct nesting inner, void **captures,
     __kmpc_free_shared(shared, bytes);
 }
 
-// The loop of a league reduction stores nothing, so unrolling it puts several loads in flight. The
-// optimiser unrolls only for a constant stride, which is the team's width. Such a region therefore
-// gets a second copy, for the width that its kernel has unless a setting lowers it.
+// The loop of a league reduction stores nothing, so unrolling it puts several loads in flight.
+// ptxas unrolls only for a constant stride, which is the team's width. Such a region therefore gets
+// a second copy, for the width that its kernel has unless a setting lowers it. Other loops would
+// only lose occupancy.
 INLINE void run_region(void *region, bool is_whole_team, void **captures, size_t count) {
   int32_t usual_width = __ferry_usual_width;
   if (usual_width > 0 && is_whole_team && gpu_threads() == (uint32_t)usual_width)
@@ -73,6 +74,8 @@ ENTRY void __kmpc_parallel_60(ident_t *loc, int32_t gtid, int32_t condition, int
   bool takes_all = is_active && num_threads <= 0 && !outer_icvs.num_threads;
   bool is_whole_team = is_collective && (takes_all || size == gpu_threads());
 
+  if (is_collective && !is_whole_team)
+    gpu_store(&__ferry_has_partial_regions, true, SCOPE_TEAM);
   set_in_prologue(false);
   if (is_collective)
     gpu_aligned_barrier();

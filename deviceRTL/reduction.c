@@ -6,12 +6,10 @@
 #include "memory.h"
 #include "sync.h"
 
-// Combines a lane's list with that of the lane `offset` above it.
+// Fetches the list of the lane `offset` above. Of Clang's three algorithms only the one for
+// scattered lanes lets the caller say who then combines: those that pass an even `lane`.
 typedef void (*shuffle_and_reduce_fn)(void *list, int16_t lane, int16_t offset, int16_t algorithm);
-enum {
-  FULL_WARP = 0,       // every lane combines
-  CONTIGUOUS_LANES = 1 // lanes below `offset` combine, and the others take the remote list
-};
+enum { SCATTERED_LANES = 2 };
 
 // Copies the list of lane 0 of each warp to the thread with that warp's number. It has barriers.
 typedef void (*inter_warp_copy_fn)(void *list, int32_t warps);
@@ -24,27 +22,32 @@ struct team_callbacks {
   inter_warp_copy_fn inter_warp_copy;
 };
 
+// The loops below stay rolled. They run once or twice for each team, but their registers would
+// count against every thread of the kernel, and with them the loads that the user's loop has in
+// flight.
+
 // Leaves in lane 0 the result for the first `lanes` lanes. Lanes beyond them may come along.
 INLINE void reduce_warp(void *list, uint32_t lanes, shuffle_and_reduce_fn shuffle_and_reduce) {
-  if (lanes == gpu_warp_size()) {
-    for (uint32_t offset = gpu_warp_size() / 2; offset > 0; offset /= 2)
-      shuffle_and_reduce(list, 0, (int16_t)offset, FULL_WARP);
-    return;
+#pragma clang loop unroll(disable)
+  while (lanes > 1) {
+    uint32_t offset = (lanes + 1) / 2;
+    bool has_partner = gpu_lane() + offset < lanes;
+    shuffle_and_reduce(list, !has_partner, (int16_t)offset, SCATTERED_LANES);
+    lanes = offset;
   }
-  for (; lanes > 1; lanes = (lanes + 1) / 2)
-    shuffle_and_reduce(list, (int16_t)gpu_lane(), (int16_t)(lanes / 2), CONTIGUOUS_LANES);
 }
 
 // Leaves in thread 0 the result for the first `holders` threads. The whole region calls this.
 INLINE void reduce_team(void *list, uint32_t holders, struct team_callbacks callbacks) {
-  if (gpu_thread() - gpu_lane() < holders)
-    reduce_warp(list, gpu_warp_share(holders), callbacks.shuffle_and_reduce);
-  uint32_t warps = (holders + gpu_warp_size() - 1) / gpu_warp_size();
-  if (warps == 1)
-    return;
-  callbacks.inter_warp_copy(list, (int32_t)warps);
-  if (gpu_thread() < gpu_warp_size())
-    reduce_warp(list, warps, callbacks.shuffle_and_reduce);
+#pragma clang loop unroll(disable)
+  for (;;) {
+    if (gpu_thread() - gpu_lane() < holders)
+      reduce_warp(list, gpu_warp_share(holders), callbacks.shuffle_and_reduce);
+    if (holders <= gpu_warp_size())
+      return;
+    holders = (holders + gpu_warp_size() - 1) / gpu_warp_size();
+    callbacks.inter_warp_copy(list, (int32_t)holders);
+  }
 }
 
 // Returns 1 to the thread that is to combine its list with the original variables.
@@ -74,7 +77,7 @@ struct league {
 // Slots that a thread loads at once. More hide more latency, and cost the whole kernel registers.
 enum { FOLD_BATCH = 4 };
 
-static TEAM_SHARED bool verdict;
+static TEAM_MAILSLOT bool verdict;
 
 // Thread 0's answer, for all threads of an SPMD kernel.
 INLINE bool broadcast(bool answer) {
@@ -85,43 +88,53 @@ INLINE bool broadcast(bool answer) {
   return verdict;
 }
 
-// Leaves in thread 0 the result for `members` slots that lie `spacing` apart.
-INLINE void fold_slots(const struct league *league, void *list, uint32_t first, uint32_t spacing,
-                       uint32_t members) {
-  struct rank rank = league->rank;
-  uint32_t next = rank.id;
-  if (next < members)
-    league->copy_from_slot(league->slots, (int32_t)(first + next * spacing), list);
-  // Straight-line batches let the slots' loads overlap.
-  for (next += rank.size; next + (FOLD_BATCH - 1) * rank.size < members;)
-    for (uint32_t i = 0; i < FOLD_BATCH; i++, next += rank.size)
-      league->reduce_from_slot(league->slots, (int32_t)(first + next * spacing), list);
-  for (; next < members; next += rank.size)
-    league->reduce_from_slot(league->slots, (int32_t)(first + next * spacing), list);
-  if (rank.size > 1)
-    reduce_team(list, min(members, rank.size), league->team);
+// Shares out the slots from `first` to `end`, and folds each thread's into its list. Returns how
+// many threads then hold a part.
+INLINE uint32_t fold_slots(const struct league *league, void *list, int32_t first, int32_t end) {
+  int32_t threads = (int32_t)league->rank.size;
+  int32_t own = first + (int32_t)league->rank.id;
+  if (own < end)
+    league->copy_from_slot(league->slots, own, list);
+  int32_t next = first + threads + (int32_t)league->rank.id * FOLD_BATCH;
+#pragma clang loop unroll(disable)
+  for (; next + FOLD_BATCH <= end; next += threads * FOLD_BATCH)
+    for (int32_t i = 0; i < FOLD_BATCH; i++)
+      league->reduce_from_slot(league->slots, next + i, list);
+#pragma clang loop unroll(disable)
+  for (; next < end; next++)
+    league->reduce_from_slot(league->slots, next, list);
+  return min(end - first, threads);
 }
 
-// True for the one team whose thread 0 ends up with the league's result.
+// True for the one team whose thread 0 ends up with the league's result. Each round has slots of
+// its own, after those of the round before, and counters likewise.
 INLINE bool reduce_league(const struct league *league, void *list) {
-  uint32_t fan_in = league->rank.size * FERRY_REDUCTION_FAN_IN;
-  uint32_t *arrivals = workspace()->reduction.arrivals;
+  uint32_t fan_in_bits = 31 - __builtin_clz(league->rank.size * FERRY_REDUCTION_FAN_IN);
+  uint32_t holders = league->rank.size;
   struct rank entrant = team_rank();
-  for (uint32_t spacing = 1; entrant.size > 1; spacing *= fan_in) {
-    struct rank group = {entrant.id / fan_in, (entrant.size - 1) / fan_in + 1};
-    uint32_t members = min(fan_in, entrant.size - group.id * fan_in);
+  uint32_t round = 0; // its first slot
+#pragma clang loop unroll(disable)
+  for (;;) {
+    if (holders > 1)
+      reduce_team(list, holders, league->team);
+    if (entrant.size == 1)
+      return true;
+    struct rank group = {entrant.id >> fan_in_bits, ((entrant.size - 1) >> fan_in_bits) + 1};
+    uint32_t next_round = round + entrant.size;
+    uint32_t first = round + (group.id << fan_in_bits);
+    uint32_t end = min(first + (1 << fan_in_bits), next_round);
     bool is_last = false;
     if (league->rank.id == 0) {
-      league->copy_to_slot(league->slots, (int32_t)(entrant.id * spacing), list);
-      is_last = arrives_last(&arrivals[group.id], members);
+      league->copy_to_slot(league->slots, (int32_t)(round + entrant.id), list);
+      is_last = arrives_last(&workspace()->reduction.arrivals[next_round - gpu_teams() + group.id],
+                             end - first);
     }
     if (!(league->rank.size > 1 ? broadcast(is_last) : is_last))
       return false;
-    fold_slots(league, list, group.id * fan_in * spacing, spacing, members);
-    arrivals += group.size;
+    holders = fold_slots(league, list, (int32_t)first, (int32_t)end);
     entrant = group;
+    round = next_round;
   }
-  return true;
 }
 
 // The host sizes the slots for the league at hand, so the buffer that Clang asks for goes unused.
@@ -153,7 +166,6 @@ ENTRY int32_t __kmpc_nvptx_teams_reduce_nowait_v2(ident_t *loc, void *buffer, ui
   // team's. The callbacks' barriers and shuffles expect a region around them.
   league.rank = thread_rank(GTID_WHOLE_TEAM);
   set_nesting(nest((struct nesting){0}, gpu_threads()));
-  reduce_team(list, gpu_threads(), league.team);
   bool has_result = reduce_league(&league, list);
   set_nesting((struct nesting){0});
   return has_result && gpu_thread() == 0;

@@ -3,8 +3,9 @@
 #include "state.h"
 
 ENTRY int32_t __kmpc_shuffle_int32(int32_t value, int16_t delta, int16_t width) {
-  uint32_t threads = nesting().active_size ?: gpu_threads();
-  return (int32_t)gpu_shuffle_down(gpu_warp_lanes(threads), value, delta, width);
+  uint32_t threads = __ferry_has_partial_regions ? nesting().active_size : 0;
+  uint64_t lanes = threads ? gpu_warp_lanes(threads) : UINT64_MAX;
+  return (int32_t)gpu_shuffle_down(lanes, value, delta, width);
 }
 
 ENTRY int64_t __kmpc_shuffle_int64(int64_t value, int16_t delta, int16_t width) {

@@ -9,6 +9,7 @@ TEAM_SHARED uint8_t __ferry_mode;
 TEAM_SHARED bool __ferry_may_nest;
 TEAM_SHARED int32_t __ferry_usual_width;
 void *TEAM_SHARED __ferry_launch;
+TEAM_SHARED bool __ferry_has_partial_regions;
 TEAM_SHARED struct nesting __ferry_nesting[GPU_MAX_THREADS];
 
 TEAM_SHARED bool __ferry_icvs_changed;

@@ -18,6 +18,10 @@ extern __gpu_local bool __ferry_may_nest;
 extern __gpu_local int32_t __ferry_usual_width; // see run_region; 0 for none
 extern void *__gpu_local __ferry_launch;
 
+// Whether an active region may leave out some of the team's hardware threads. Each thread sets it
+// before it enters one, so it folds to false in a kernel that has none.
+extern __gpu_local bool __ferry_has_partial_regions;
+
 INLINE bool is_generic(void) { return __ferry_mode == FERRY_MODE_GENERIC; }
 INLINE bool is_native_spmd(void) { return __ferry_mode == FERRY_MODE_SPMD; }
 INLINE union ferry_launch launch(void) { return (union ferry_launch){.argument = __ferry_launch}; }
@@ -80,10 +84,14 @@ enum gtid {
 // Says the same as GTID_WHOLE_TEAM, and how many threads those are.
 INLINE int32_t gtid_of_width(uint32_t threads) { return ~(int32_t)threads; }
 
+// The annotation keeps that number from LLVM's optimiser, which would rewrite a loop over an `int`
+// into shifts that the GPU's assembler cannot unroll. It vanishes when code is generated.
 INLINE struct rank thread_rank(int32_t gtid) {
   if (gtid >= GTID_UNKNOWN)
     return rank_at_level(nesting().level);
-  return (struct rank){gpu_thread(), gtid == GTID_WHOLE_TEAM ? gpu_threads() : (uint32_t)~gtid};
+  if (gtid == GTID_WHOLE_TEAM)
+    return (struct rank){gpu_thread(), gpu_threads()};
+  return (struct rank){gpu_thread(), (uint16_t)__builtin_annotation(~gtid, "")};
 }
 
 INLINE struct rank team_rank(void) { return (struct rank){gpu_team(), gpu_teams()}; }

@@ -10,7 +10,7 @@ static TEAM_SHARED uint32_t arrivals;
 
 ENTRY void __ferry_sync_init(void) { arrivals = 0; }
 
-void __ferry_partial_barrier(uint32_t size) {
+__attribute__((noinline)) void __ferry_partial_barrier(uint32_t size) {
   uint32_t share = gpu_thread() == 0 ? PHASE_BIT - (size - 1) : 1;
   __gpu_sync_lane(gpu_warp_lanes(size));
   gpu_fence(SCOPE_TEAM);

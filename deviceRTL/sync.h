@@ -12,19 +12,19 @@ void __kmpc_barrier_simple_generic(ident_t *loc, int32_t gtid);
 
 // Waits for the other threads of a region of `size`.
 INLINE void region_barrier(uint32_t size) {
-  if (size == gpu_threads())
-    gpu_aligned_barrier();
-  else if (size > 1)
+  if (size == 1)
+    return;
+  if (__ferry_has_partial_regions && size != gpu_threads())
     __ferry_partial_barrier(size);
+  else
+    gpu_aligned_barrier();
 }
 
 // Counts a team in, and releases its writes. True for the last of `members`, which acquires the
 // writes of all and zeroes the counter for the next kernel.
 INLINE bool arrives_last(uint32_t *arrivals, uint32_t members) {
-  gpu_fence(SCOPE_DEVICE);
-  if (gpu_fetch_add(arrivals, 1, SCOPE_DEVICE) != members - 1)
+  if (gpu_count_in(arrivals) != members - 1)
     return false;
-  gpu_fence(SCOPE_DEVICE);
   gpu_store(arrivals, 0, SCOPE_DEVICE);
   return true;
 }

@@ -4,47 +4,62 @@
 
 struct plan {
   struct piece piece;
-  uint64_t stride;
   bool has_last_iteration;
+  bool is_single;
+  uint64_t stride; // unless it is
 };
 
-INLINE struct plan plan_blocks(uint64_t count, struct rank rank) {
-  struct piece piece = block_piece(count, rank);
-  return (struct plan){piece, count - piece.first, piece.size && piece.first + piece.size == count};
+INLINE struct plan single_piece(uint64_t count, struct piece piece) {
+  return (struct plan){piece, piece.size && piece.first + piece.size == count, .is_single = true};
 }
 
+// No piece starts beyond the end of the loop, since the index type may not hold more. Chunks of one
+// are exempt: they overshoot by little, and their stride is the same in all lanes.
 INLINE struct plan plan_chunks(uint64_t count, uint64_t chunk, struct rank rank) {
+  bool has_last_iteration = count && (count - 1) / chunk % rank.size == rank.id;
+  if (chunk == 1)
+    return (struct plan){{rank.id, 1}, has_last_iteration, .stride = rank.size};
   struct piece piece = chunk_piece(count, chunk, rank.id);
-  uint64_t stride = rank.size;
-  // Step no further than the end of the loop, since the index type may not hold more. A chunk of
-  // one keeps the same stride in all lanes, which the inner loop of a combined construct runs on.
-  if (chunk != 1)
-    stride = chunk_piece(count - piece.first, chunk, rank.size).first;
-  return (struct plan){piece, stride, count && (count - 1) / chunk % rank.size == rank.id};
+  uint64_t stride = chunk_piece(count - piece.first, chunk, rank.size).first;
+  return (struct plan){piece, has_last_iteration, .stride = stride};
 }
 
-INLINE struct plan plan_loop(int32_t schedule, uint64_t count, int64_t chunk, struct rank rank) {
+// The default for a combined construct: one piece for each team, in whole rows of one iteration per
+// thread. Clang's loop steps a row past its last iteration, and would start over if that wrapped.
+INLINE struct plan plan_rows(uint64_t count, uint64_t largest_index, struct rank rank) {
+  if (count > largest_index - gpu_threads() + 1)
+    fault(FERRY_FAULT_INDEX_WRAPS);
+  uint64_t rows = (count - 1) / ((uint64_t)rank.size * gpu_threads()) + 1;
+  return single_piece(count, chunk_piece(count, rows * gpu_threads(), rank.id));
+}
+
+INLINE struct plan plan_loop(int32_t schedule, uint64_t count, uint64_t largest_index,
+                             int64_t chunk, struct rank rank) {
   switch (schedule & ~CLANG_MONOTONICITY_BITS) {
   case CLANG_STATIC:
   case CLANG_DISTRIBUTE:
-    return plan_blocks(count, rank);
+    return single_piece(count, block_piece(count, rank));
   case CLANG_STATIC_CHUNKED:
   case CLANG_STATIC_CHUNKED_SIMD:
-  case CLANG_DISTRIBUTE_CHUNKED:
     return plan_chunks(count, max(chunk, 1), rank);
+  case CLANG_DISTRIBUTE_CHUNKED:
+    return chunk <= DEFAULT_CHUNK ? plan_rows(count, largest_index, rank)
+                                  : plan_chunks(count, chunk, rank);
   default:
     fault(FERRY_FAULT_UNKNOWN_SCHEDULE);
   }
 }
 
+// The stride past a single piece is computed in the index type, where the optimiser sees that it
+// leads to the loop's end, and drops the compiled loop over pieces.
 #define DEFINE_STATIC_INIT(name, rank, T, U, S)                                                    \
   ENTRY void name(ident_t *loc, int32_t gtid, int32_t schedule, int32_t *is_last, T *lower,        \
                   T *upper, S *stride, S step, S chunk) {                                          \
-    U origin = *lower;                                                                             \
-    struct plan plan = plan_loop(schedule, (U)(*upper - origin + 1), chunk, rank);                 \
-    *lower = (T)(origin + (U)plan.piece.first);                                                    \
-    *upper = (T)(origin + (U)(plan.piece.first + plan.piece.size) - 1);                            \
-    *stride = (S)plan.stride;                                                                      \
+    U end = (U)(*upper) + 1;                                                                       \
+    struct plan plan = plan_loop(schedule, (U)(end - *lower), ~(U)0, chunk, rank);                 \
+    *lower += (T)plan.piece.first;                                                                 \
+    *upper = (T)(*lower + (U)plan.piece.size - 1);                                                 \
+    *stride = (S)(plan.is_single ? end - *lower : (U)plan.stride);                                 \
     *is_last = plan.has_last_iteration;                                                            \
   }
 

@@ -18,6 +18,8 @@ enum {
   CLANG_MONOTONICITY_BITS = 3 << 29,
 };
 
+enum { DEFAULT_CHUNK = 0 };
+
 // Applies `define(suffix, type, unsigned type, signed type)` to each of Clang's index types.
 #define FOR_EACH_INDEX_TYPE(define)                                                                \
   define(4, int32_t, uint32_t, int32_t) define(4u, uint32_t, uint32_t, int32_t)                    \

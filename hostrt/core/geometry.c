@@ -6,14 +6,14 @@ enum {
   DEFAULT_THREADS = 128,
   // Iterations per thread of a long loop. Fewer leave the GPU busy starting teams; more make teams
   // drift apart in memory, which costs bandwidth.
-  STREAMING_CHUNK_FACTOR = 4,
-  // The same for a reduction, in which every team has the cost of reducing to spread.
-  REDUCING_CHUNK_FACTOR = 32,
-  // Most teams for each place on the device. Several even out the ends of the teams' work, but each
-  // has a slot to be folded.
-  REDUCING_WAVES = 4,
-  // The same for a `distribute` loop whose iterations are whole teams' work.
-  DISTRIBUTE_WAVES = 32,
+  STREAMING_ROWS = 4,
+  // The unrolled loop of a reduction takes this many at once. Each of a remainder waits for its
+  // load.
+  UNROLLED_ROWS = 4,
+  // Most teams for each place on the device, in a `distribute` loop whose iterations are whole
+  // teams'
+  // work. More even out iterations of uneven cost, but each has to be started.
+  DISTRIBUTE_WAVES = 8,
 };
 
 // What the slots of a reduction over large arrays may take, unless num_teams asks for more.
@@ -57,16 +57,18 @@ static uint64_t teams_for_loop(const struct kernel *kernel, uint64_t rows, uint6
     return resident;
   if (rows <= resident)
     return rows;
-  if (environment->reduction_size)
-    return resident * MAX(1, MIN(rows / REDUCING_CHUNK_FACTOR / resident, REDUCING_WAVES));
   if (environment->mode != FERRY_MODE_SPMD)
     return MIN(rows, resident * DISTRIBUTE_WAVES);
-  return MAX(resident, divide_up(rows, STREAMING_CHUNK_FACTOR));
+  if (!environment->reduction_size)
+    return MAX(resident, divide_up(rows, STREAMING_ROWS));
+  // One wave, since every team has the cost of reducing.
+  uint64_t each = divide_up(rows, resident);
+  return divide_up(rows, each > UNROLLED_ROWS / 2 ? round_up(each, UNROLLED_ROWS) : each);
 }
 
 struct geometry choose_geometry(struct kernel *kernel, const struct kernel_arguments *arguments) {
   const struct ferry_kernel_environment *environment = &kernel->environment;
-  struct geometry geometry = {.chunk_factor = 1};
+  struct geometry geometry = {0};
   choose_threads(kernel, arguments->thread_limit[0], &geometry);
 
   // Only in a kernel that Clang made SPMD do a team's threads share the `distribute` loop.
@@ -84,12 +86,9 @@ struct geometry choose_geometry(struct kernel *kernel, const struct kernel_argum
     teams = MAX(1, MIN(teams, REDUCTION_BUDGET_BYTES / environment->reduction_size));
   teams = MIN(teams, kernel->module->device->info.max_teams);
 
-  // One chunk for each team. Rounding it up may leave the last teams without.
-  if (is_combined && rows) {
-    geometry.chunk_factor = MIN(divide_up(rows, teams), FERRY_MAX_CHUNK_FACTOR);
-    if (is_ours)
-      teams = MIN(teams, divide_up(rows, geometry.chunk_factor));
-  }
+  // Each team gets the same number of rows, and rounding that up may leave the last ones without.
+  if (is_ours && is_combined && rows)
+    teams = divide_up(rows, divide_up(rows, teams));
   geometry.grid.teams = teams;
   return geometry;
 }

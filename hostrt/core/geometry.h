@@ -7,7 +7,6 @@
 struct geometry {
   struct grid grid;
   uint32_t thread_limit; // the threads that a parallel region can have
-  uint32_t chunk_factor;
 };
 
 // Depends only on the kernel, its clauses, its trip count and the device, so that a repeated

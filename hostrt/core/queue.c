@@ -72,6 +72,8 @@ static const char *fault_text(enum ferry_fault fault) {
     return "a parallel region uses more than 127 variables from outside it";
   case FERRY_FAULT_UNKNOWN_SCHEDULE:
     return "a loop has a schedule that Ferry does not support";
+  case FERRY_FAULT_INDEX_WRAPS:
+    return "the loop is too long for its index, which steps past the end; give it 64 bits";
   default:
     return NULL;
   }
@@ -140,7 +142,8 @@ void queue_reserve_reduction(struct queue *queue, uint32_t teams, size_t slot_by
   // The rounds' groups form a geometric series, each term of which is rounded up.
   size_t groups = teams / (FERRY_REDUCTION_FAN_IN - 1) + 8;
   struct ferry_reduction_space *space = &queue->reduction;
-  bool moved = grow(queue->device, &space->slots, &queue->reduction_slot_bytes, teams * slot_bytes);
+  bool moved = grow(queue->device, &space->slots, &queue->reduction_slot_bytes,
+                    (teams + groups) * slot_bytes);
   if (grow(queue->device, (void **)&space->arrivals, &queue->reduction_arrival_bytes,
            groups * sizeof *space->arrivals)) {
     queue_fill(queue, space->arrivals, 0, queue->reduction_arrival_bytes);

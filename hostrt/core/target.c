@@ -16,8 +16,7 @@ static void launch(struct construct *construct, struct kernel *kernel,
   if (kernel->environment.reduction_size && geometry.grid.teams > 1)
     queue_reserve_reduction(construct->queue, geometry.grid.teams,
                             kernel->environment.reduction_size);
-  union ferry_launch facts = {.thread_limit = geometry.thread_limit,
-                              .chunk_factor = geometry.chunk_factor};
+  union ferry_launch facts = {.thread_limit = geometry.thread_limit};
   queue_launch(construct->queue, kernel->info.handle, geometry.grid, facts, values, count);
 }
 

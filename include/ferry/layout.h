@@ -49,16 +49,15 @@ union ferry_launch {
     uint64_t thread_limit : 11; // generic mode: the workers that regions may use
     uint64_t outbox_first : 12; // in pack units
     uint64_t outbox_count : 12;
-    uint64_t chunk_factor : 20; // iterations per thread in a default `distribute` chunk
   };
 };
-#define FERRY_MAX_CHUNK_FACTOR ((1 << 20) - 1)
 
 enum ferry_fault {
   FERRY_FAULT_NONE,
   FERRY_FAULT_HEAP_EXHAUSTED,
   FERRY_FAULT_TOO_MANY_CAPTURES,
   FERRY_FAULT_UNKNOWN_SCHEDULE,
+  FERRY_FAULT_INDEX_WRAPS,
 };
 
 // One per queue, in pinned host memory.
@@ -72,8 +71,8 @@ struct ferry_mailbox {
 struct ferry_workspace {
   uint32_t finished_teams;
   struct ferry_reduction_space {
-    void *slots;        // one per team
-    uint32_t *arrivals; // one per group of teams in each round
+    void *slots;        // one per team and per group of teams
+    uint32_t *arrivals; // one per group
   } reduction;
   _Alignas(256) char pack[FERRY_PACK_BYTES];
 };

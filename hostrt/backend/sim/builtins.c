@@ -39,7 +39,12 @@ static bool is_global(uintptr_t address) { return !is_shared(address) && !is_pri
 static void set_site(uint32_t site) { this_lane->site = site; }
 static void trap(void) { lane_fail("it executed a trap instruction"); }
 static void amd_barrier(void) { lane_barrier(0); }
-static void nvidia_barrier(uint32_t barrier) { lane_barrier(barrier % 16); }
+static void aligned_barrier(uint32_t barrier) { lane_barrier(barrier % 16); }
+
+static void unaligned_barrier(uint32_t barrier) {
+  set_site(UINT32_MAX);
+  aligned_barrier(barrier);
+}
 
 static void fence(void) {
   atomic_thread_fence(memory_order_seq_cst);
@@ -143,8 +148,8 @@ const struct builtin builtins[] = {
     PLAIN("sim.nvvm.membar.cta", fence),
     PLAIN("sim.nvvm.membar.gl", fence),
     PLAIN("sim.nvvm.membar.sys", fence),
-    PLAIN("sim.nvvm.barrier.cta.sync.aligned.all", nvidia_barrier),
-    PLAIN("sim.nvvm.barrier.cta.sync.all", nvidia_barrier),
+    CONVERGED("sim.nvvm.barrier.cta.sync.aligned.all", aligned_barrier),
+    PLAIN("sim.nvvm.barrier.cta.sync.all", unaligned_barrier),
     PLAIN("sim.nvvm.bar.warp.sync", sync_warp),
     PLAIN("sim.nvvm.vote.ballot.sync", nvidia_ballot),
     PLAIN("sim.nvvm.shfl.sync.up.i32", shuffle_up),
@@ -165,7 +170,7 @@ const struct builtin builtins[] = {
     PLAIN("sim.amdgcn.is.private", is_private),
     PLAIN("sim.amdgcn.endpgm", lane_exit),
     PLAIN("sim.amdgcn.s.sleep", lane_yield),
-    PLAIN("sim.amdgcn.s.barrier", amd_barrier),
+    CONVERGED("sim.amdgcn.s.barrier", amd_barrier),
     CONVERGED("sim.amdgcn.wave.barrier", converged_lanes),
     CONVERGED("sim.amdgcn.ballot.i32", amd_ballot),
     CONVERGED("sim.amdgcn.ballot.i64", amd_ballot),

@@ -17,7 +17,7 @@ enum { SPACE_SHARED = 3, SPACE_PRIVATE = 5 };
 struct builtin {
   const char *name; // "sim.X" stands in for the intrinsic "llvm.X"
   void *function;
-  bool takes_converged_lanes; // it names no lanes, so it needs a site
+  bool needs_site; // it takes the lanes that are at the same instruction
 };
 
 extern const struct builtin builtins[];

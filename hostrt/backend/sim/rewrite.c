@@ -121,6 +121,11 @@ static struct status rewrite_assembly(struct rewriter *rewriter, LLVMValueRef ca
   const char *text = LLVMGetInlineAsmAsmString(LLVMGetCalledValue(call), &length);
   if (starts_with(text, "fence.") || starts_with(text, "membar."))
     LLVMBuildFence(rewriter->builder, LLVMAtomicOrderingSequentiallyConsistent, false, "");
+  else if (strcmp(text, "atom.acq_rel.gpu.add.u32 $0, [$1], 1;") == 0)
+    LLVMReplaceAllUsesWith(call, LLVMBuildAtomicRMW(rewriter->builder, LLVMAtomicRMWBinOpAdd,
+                                                    LLVMGetOperand(call, 0),
+                                                    LLVMConstInt(LLVMTypeOf(call), 1, false),
+                                                    LLVMAtomicOrderingAcquireRelease, false));
   else if (starts_with(text, "nanosleep."))
     call_void_builtin(rewriter, BUILTIN_YIELD, 0);
   else if (length || LLVMGetFirstUse(call))
@@ -135,7 +140,7 @@ static struct status rewrite_call(struct rewriter *rewriter, LLVMValueRef call) 
     return rewrite_assembly(rewriter, call);
   LLVMSetInstructionCallConv(call, LLVMCCallConv);
   const struct builtin *builtin = find_builtin(name_of(callee));
-  if (builtin && builtin->takes_converged_lanes)
+  if (builtin && builtin->needs_site)
     call_void_builtin(rewriter, BUILTIN_SITE, rewriter->sites++);
   return OK;
 }

@@ -154,14 +154,18 @@ static void run_warp(struct team *team, struct warp *warp) {
 
 // --- The team ---
 
-// Threads that have ended count as arrived, as they do on both vendors' GPUs.
+// Threads that have ended count as arrived, as they do on both vendors' GPUs. A warp whose lanes
+// are at different instructions never does.
 static bool release_barrier(struct team *team) {
   uint32_t barriers = 0;
   FOR_EACH_WARP (warp, team) {
     if (warp->at_barrier != warp->live)
       return false;
-    FOR_EACH_LANE (lane, warp, warp->live)
+    FOR_EACH_LANE (lane, warp, warp->live) {
+      if (lane->site != warp->lanes[__builtin_ctzll(warp->live)].site)
+        return false;
       barriers |= 1u << lane->barrier;
+    }
   }
   if (barriers & (barriers - 1))
     return false;

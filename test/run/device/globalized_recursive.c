@@ -1,5 +1,7 @@
-// RUN: %compile && %t
+// RUN: %compile -Xarch_device -mllvm=-openmp-opt-shared-limit=0 \
+// RUN:   -Xoffload-linker -mllvm=-openmp-opt-shared-limit=0 && %t
 // Each level of a recursion has its own globalized array, which survives the levels below it.
+// Without the flags, OpenMPOpt gives all levels one array before the runtime is asked.
 #include "Inputs/shared_array.h"
 
 enum { TEAMS = 6, LENGTH = 100, MAX_DEPTH = 5 };

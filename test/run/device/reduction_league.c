@@ -1,4 +1,5 @@
-// RUN: %compile && %t 2 %if full %{ 1 3 33 %}
+// RUN: %compile %if gpu && O0 %{ -DLAUNCHABLE_THREADS=480 %}
+// RUN: %t 2 %if full %{ 1 3 33 %}
 // A league's reduction is right for every team size. The arguments are the numbers of teams.
 #include "Inputs/team_sizes.h"
 

@@ -12,14 +12,17 @@ typedef struct {
   int index;
 } Located;
 
+// Returning a parameter whole would meet a fault of Clang 22 (see docs/features.md).
 static Located lesser(Located a, Located b) {
-  return a.value < b.value || (a.value == b.value && a.index < b.index) ? a : b;
+  bool is_a = a.value < b.value || (a.value == b.value && a.index < b.index);
+  return (Located){is_a ? a.value : b.value, is_a ? a.index : b.index};
 }
 #pragma omp declare reduction(argmin:Located : omp_out = lesser(omp_out, omp_in))                  \
     initializer(omp_priv = omp_orig)
 
-// Twelve bytes go through the shuffles as pieces of eight and four. A struct whose size is not a
-// multiple of four cannot be tested: Clang 22's shuffle callback writes past the end of it.
+// Twelve bytes go through the shuffles as pieces of eight and four. Clang 22's shuffle callback
+// takes them to be aligned to eight, which on a GPU only optimised code makes true. It also writes
+// past the end of a struct whose size is not a multiple of four, so that cannot be tested.
 typedef struct {
   int x, y, z;
 } Triple;
@@ -62,7 +65,9 @@ int main(void) {
   CHECK_TYPE(double _Complex, 1, + : x, x += __builtin_complex(0.5 * i, -2.0 * i), x);
   CHECK_TYPE(Located, ((Located){1e9, -1}), argmin : x,
              x = lesser(x, (Located){scramble(i) % 5000, i}), x.index);
+#ifdef __OPTIMIZE__
   CHECK_TYPE(Triple, ((Triple){1, 2, 3}), + : x, x = add(x, (Triple){1, i, -2 * i}), x);
+#endif
   CHECK_TYPE(long[BINS], {4}, + : x, x[scramble(i) % BINS] += i, x);
   CHECK_TYPE(int[BINS], {4}, + : x [2:5], x[2 + scramble(i) % 5] += i, x);
   return verdict();

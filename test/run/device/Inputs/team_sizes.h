@@ -3,6 +3,11 @@
 
 #include "offload.h"
 
+// Unoptimised code can need so many registers that a real GPU lowers the thread limit.
+#ifndef LAUNCHABLE_THREADS
+#define LAUNCHABLE_THREADS 1024
+#endif
+
 // The variables are 8 and 4 bytes wide, so both shuffles carry them.
 typedef struct {
   uint64_t sum;
@@ -18,7 +23,7 @@ static inline uint64_t contribution(void) {
 
 static inline void check_every_team_size(int teams) {
   for (Mode mode = 0; mode < MODES; mode++)
-    for (int size = 1; size <= largest_team(mode); size++) {
+    for (int size = 1; size <= largest_team(mode) && size <= LAUNCHABLE_THREADS; size++) {
       CASE("%s, %d teams of %d", mode_name(mode), teams, size);
       uint64_t sum = 0;
       for (int i = 0; i < teams * size; i++)
