@@ -3,6 +3,10 @@
 
 INLINE bool is_level(int level) { return level >= 0 && level <= nesting().level; }
 
+INLINE struct rank rank_at_level(int level) {
+  return rank_in_region(level != 0 && level == nesting().active_level);
+}
+
 ENTRY int omp_get_thread_num(void) { return (int)thread_rank(GTID_UNKNOWN).id; }
 ENTRY int omp_get_num_threads(void) { return (int)thread_rank(GTID_UNKNOWN).size; }
 ENTRY int omp_get_max_threads(void) { return (int)default_num_threads(); }

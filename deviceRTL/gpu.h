@@ -15,10 +15,6 @@
 // Defines a variable of which each team has its own. The hardware cannot initialise these.
 #define TEAM_SHARED __attribute__((loader_uninitialized)) __gpu_local
 
-// The same, for one through which a thread hands a value to others. OpenMPOpt would replace a load
-// with the only value that is ever stored, even if each thread has another value of that name.
-#define TEAM_MAILSLOT volatile TEAM_SHARED
-
 enum { GPU_MAX_THREADS = 1024 };
 
 #define SCOPE_TEAM __MEMORY_SCOPE_WRKGRP
@@ -36,6 +32,9 @@ enum { GPU_MAX_THREADS = 1024 };
   __scoped_atomic_compare_exchange_n(pointer, expected, value, false, __ATOMIC_RELAXED,            \
                                      __ATOMIC_RELAXED, scope)
 
+// A value that LLVM's optimiser cannot see through. It costs no instruction.
+INLINE uint32_t gpu_opaque(uint32_t value) { return __builtin_annotation(value, ""); }
+
 INLINE uint32_t gpu_thread(void) { return __gpu_thread_id_x(); }
 INLINE uint32_t gpu_threads(void) { return __gpu_num_threads_x(); }
 INLINE uint32_t gpu_team(void) { return __gpu_block_id_x(); }
@@ -47,7 +46,7 @@ INLINE uint32_t gpu_warp_size(void) { return 32; }
 
 // Clang gives every nvptx fence system scope, which waits for the PCIe bus.
 INLINE void gpu_fence(int scope) {
-  if (scope == SCOPE_TEAM)
+  if (scope == SCOPE_TEAM) // NOLINT(bugprone-branch-clone): it does not compare assembly
     __asm__ volatile("fence.acq_rel.cta;" ::: "memory");
   else if (scope == SCOPE_DEVICE)
     __asm__ volatile("fence.acq_rel.gpu;" ::: "memory");

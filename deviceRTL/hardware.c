@@ -8,8 +8,10 @@
 // guarded by this question. OpenMPOpt puts a barrier after the write but none before, so a slow
 // thread could take the new value for one that it was to read earlier. This is that barrier.
 ENTRY int32_t __kmpc_get_hardware_thread_id_in_block(void) {
-  if (__ferry_mode == FERRY_MODE_GENERIC_SPMD && nesting().level == 0)
+  if (is_guarded_spmd() && is_in_unison()) {
     gpu_aligned_barrier();
+    set_in_unison(false);
+  }
   return (int32_t)gpu_thread();
 }
 

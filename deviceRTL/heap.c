@@ -17,7 +17,7 @@ volatile uint32_t __ferry_heap_in_use;
 
 // Blocks are numbered by their first unit, from 1, so that 0 ends a list.
 INLINE struct block *block_at(uint32_t number) {
-  return (struct block *)(__ferry_device.heap + 1) + number - 1;
+  return (struct block *)((uintptr_t)__ferry_device.heap + sizeof(struct ferry_heap)) + number - 1;
 }
 
 INLINE uint32_t own_shard(void) {

@@ -13,6 +13,7 @@ ENTRY int32_t __kmpc_target_init(const struct ferry_kernel_environment *kernel, 
     __ferry_mode = kernel->mode;
     __ferry_may_nest = kernel->may_nest;
     __ferry_usual_width = kernel->reduction_size ? kernel->max_threads : 0;
+    __ferry_slot_bytes = ferry_slot_bytes(kernel);
     __ferry_launch = argument;
     __ferry_has_partial_regions = kernel->mode == FERRY_MODE_GENERIC;
     __ferry_icvs_changed = false;
@@ -21,8 +22,7 @@ ENTRY int32_t __kmpc_target_init(const struct ferry_kernel_environment *kernel, 
   }
   set_nesting((struct nesting){0});
   set_icvs(DEFAULT_ICVS);
-  set_in_prologue(true);
-  gpu_aligned_barrier();
+  __kmpc_barrier_simple_spmd(NULL, GTID_UNKNOWN);
 
   if (kernel->mode != FERRY_MODE_GENERIC || gpu_thread() == gpu_threads() - 1)
     return RUN_USER_CODE;

@@ -8,8 +8,7 @@ enum { STACK_BYTES = 2048, STACK_ALIGNMENT = 16 };
 
 static TEAM_SHARED _Alignas(STACK_ALIGNMENT) char stack[STACK_BYTES];
 static TEAM_SHARED uint32_t stack_top;
-static void *TEAM_MAILSLOT announced;
-TEAM_SHARED bool __ferry_in_prologue[GPU_MAX_THREADS];
+static void *TEAM_SHARED announced;
 
 ENTRY void __ferry_stack_init(void) { stack_top = 0; }
 
@@ -27,9 +26,8 @@ INLINE void *allocate(size_t size, bool may_use_stack, uint32_t owners) {
   return pointer;
 }
 
-// In an SPMD kernel all threads run the team's sequential prologue, where Clang globalizes the
-// `lastprivate` variables of a `distribute`. One thread will write such a variable and all will
-// copy it out, so they must get the same one.
+// Threads in unison stand for one, so they get one variable. It may be a `lastprivate` variable of
+// a combined construct, or an array that OpenMPOpt meant to give a fixed place but found too large.
 INLINE void *allocate_for_team(size_t size) {
   gpu_aligned_barrier();
   if (gpu_thread() == 0)
@@ -39,15 +37,16 @@ INLINE void *allocate_for_team(size_t size) {
 }
 
 __attribute__((noinline)) void *__kmpc_alloc_shared(size_t size) {
-  if (!is_native_spmd())
-    return allocate(size, is_initial_thread(), 1);
-  return __ferry_in_prologue[gpu_thread()] ? allocate_for_team(size) : allocate(size, false, 1);
+  if (!is_generic() && is_in_unison())
+    return allocate_for_team(size);
+  return allocate(size, is_initial_thread() && !is_native_spmd(), 1);
 }
 
-// An SPMD kernel never pops its stack: slower threads may still be using the variable.
+// Slower threads may still be using the variable. In a kernel that OpenMPOpt made SPMD there is a
+// barrier before the stack grows again. In Clang's there may not be, so it never shrinks.
 __attribute__((noinline)) void __kmpc_free_shared(void *pointer, size_t size) {
   if (!__gpu_is_ptr_local(pointer))
     __ferry_heap_free(pointer);
-  else if (!is_native_spmd())
+  else if (is_initial_thread() && !is_native_spmd())
     stack_top -= padded(size);
 }

@@ -8,10 +8,6 @@ void *__kmpc_alloc_shared(size_t size);
 void __kmpc_free_shared(void *pointer, size_t size);
 void __ferry_stack_init(void);
 
-// Whether a thread has yet to meet its first parallel region or league reduction.
-extern __gpu_local bool __ferry_in_prologue[GPU_MAX_THREADS];
-INLINE void set_in_prologue(bool value) { __ferry_in_prologue[gpu_thread()] = value; }
-
 // NULL if the heap has no room. The block returns to the heap once it is freed `owners` times.
 void *__ferry_heap_allocate(size_t size, uint32_t owners);
 void __ferry_heap_free(void *pointer);

@@ -76,7 +76,7 @@ ENTRY void __kmpc_parallel_60(ident_t *loc, int32_t gtid, int32_t condition, int
 
   if (is_collective && !is_whole_team)
     gpu_store(&__ferry_has_partial_regions, true, SCOPE_TEAM);
-  set_in_prologue(false);
+  set_in_unison(false);
   if (is_collective)
     gpu_aligned_barrier();
   if (is_whole_team || !is_collective || gpu_thread() < size) {
@@ -85,8 +85,10 @@ ENTRY void __kmpc_parallel_60(ident_t *loc, int32_t gtid, int32_t condition, int
     set_nesting(outer);
     set_icvs(outer_icvs);
   }
-  if (is_collective)
+  if (is_collective) {
+    set_in_unison(is_guarded_spmd());
     gpu_aligned_barrier();
+  }
 }
 
 // These two stay out of line until link time, where OpenMPOpt's own state machine calls them.

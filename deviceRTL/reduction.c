@@ -3,7 +3,10 @@
 // The runtime never sees types or operators. Each thread has a list of its private copies, and
 // Clang supplies the callbacks that move and combine lists. The order of combining depends only on
 // the numbers of threads and teams, so a repeated reduction gives the same bits.
-#include "memory.h"
+//
+// Most loops here stay rolled. They run once or twice for each team, but their registers would
+// count against every thread of the kernel, and with them the loads that the user's loop has in
+// flight.
 #include "sync.h"
 
 // Fetches the list of the lane `offset` above. Of Clang's three algorithms only the one for
@@ -14,20 +17,21 @@ enum { SCATTERED_LANES = 2 };
 // Copies the list of lane 0 of each warp to the thread with that warp's number. It has barriers.
 typedef void (*inter_warp_copy_fn)(void *list, int32_t warps);
 
-// Copies or combines between a list and one team's slot.
-typedef void (*slot_fn)(void *slots, int32_t team, void *list);
+// Copies or combines between a list and an element of an array.
+typedef void (*slot_fn)(void *array, int32_t index, void *list);
 
 struct team_callbacks {
   shuffle_and_reduce_fn shuffle_and_reduce;
   inter_warp_copy_fn inter_warp_copy;
 };
 
-// The loops below stay rolled. They run once or twice for each team, but their registers would
-// count against every thread of the kernel, and with them the loads that the user's loop has in
-// flight.
-
 // Leaves in lane 0 the result for the first `lanes` lanes. Lanes beyond them may come along.
 INLINE void reduce_warp(void *list, uint32_t lanes, shuffle_and_reduce_fn shuffle_and_reduce) {
+  if (lanes == gpu_warp_size()) {
+    for (uint32_t offset = gpu_warp_size() / 2; offset > 0; offset /= 2)
+      shuffle_and_reduce(list, 0, (int16_t)offset, SCATTERED_LANES);
+    return;
+  }
 #pragma clang loop unroll(disable)
   while (lanes > 1) {
     uint32_t offset = (lanes + 1) / 2;
@@ -69,6 +73,7 @@ ENTRY int32_t __kmpc_nvptx_parallel_reduce_nowait_v2(ident_t *loc, uint64_t size
 
 struct league {
   void *slots;
+  uint32_t *arrivals;
   struct team_callbacks team;
   slot_fn copy_to_slot, copy_from_slot, reduce_from_slot;
   struct rank rank; // among the threads of this team that do the work
@@ -77,33 +82,39 @@ struct league {
 // Slots that a thread loads at once. More hide more latency, and cost the whole kernel registers.
 enum { FOLD_BATCH = 4 };
 
-static TEAM_MAILSLOT bool verdict;
+static TEAM_SHARED bool verdict;
 
-// Thread 0's answer, for all threads of an SPMD kernel.
+// Thread 0's answer, for all threads of an SPMD kernel. Left in plain sight, OpenMPOpt would
+// replace the load with the one value that is ever stored, and give each thread its own answer.
 INLINE bool broadcast(bool answer) {
   gpu_aligned_barrier();
   if (gpu_thread() == 0)
-    verdict = answer;
+    verdict = gpu_opaque(answer);
   gpu_aligned_barrier();
   return verdict;
+}
+
+INLINE void *slot(const struct league *league, int32_t index) {
+  return (char *)league->slots + (ptrdiff_t)index * __ferry_slot_bytes;
 }
 
 // Shares out the slots from `first` to `end`, and folds each thread's into its list. Returns how
 // many threads then hold a part.
 INLINE uint32_t fold_slots(const struct league *league, void *list, int32_t first, int32_t end) {
-  int32_t threads = (int32_t)league->rank.size;
-  int32_t own = first + (int32_t)league->rank.id;
-  if (own < end)
-    league->copy_from_slot(league->slots, own, list);
-  int32_t next = first + threads + (int32_t)league->rank.id * FOLD_BATCH;
+  int32_t threads = (int32_t)league->rank.size, id = (int32_t)league->rank.id;
+  if (first + id >= end)
+    return end - first;
+  league->copy_from_slot(slot(league, first + id), 0, list);
+  int32_t rest = min(first + threads, end);
+  int32_t batched = rest + (end - rest) % FOLD_BATCH;
 #pragma clang loop unroll(disable)
-  for (; next + FOLD_BATCH <= end; next += threads * FOLD_BATCH)
+  for (int32_t next = batched + id * FOLD_BATCH; next < end; next += threads * FOLD_BATCH)
     for (int32_t i = 0; i < FOLD_BATCH; i++)
-      league->reduce_from_slot(league->slots, next + i, list);
+      league->reduce_from_slot(slot(league, next + i), 0, list);
 #pragma clang loop unroll(disable)
-  for (; next < end; next++)
-    league->reduce_from_slot(league->slots, next, list);
-  return min(end - first, threads);
+  for (int32_t next = rest + id; next < batched; next += threads)
+    league->reduce_from_slot(slot(league, next), 0, list);
+  return rest - first;
 }
 
 // True for the one team whose thread 0 ends up with the league's result. Each round has slots of
@@ -125,9 +136,8 @@ INLINE bool reduce_league(const struct league *league, void *list) {
     uint32_t end = min(first + (1 << fan_in_bits), next_round);
     bool is_last = false;
     if (league->rank.id == 0) {
-      league->copy_to_slot(league->slots, (int32_t)(round + entrant.id), list);
-      is_last = arrives_last(&workspace()->reduction.arrivals[next_round - gpu_teams() + group.id],
-                             end - first);
+      league->copy_to_slot(slot(league, (int32_t)(round + entrant.id)), 0, list);
+      is_last = arrives_last(&league->arrivals[next_round - gpu_teams() + group.id], end - first);
     }
     if (!(league->rank.size > 1 ? broadcast(is_last) : is_last))
       return false;
@@ -148,17 +158,19 @@ ENTRY int32_t __kmpc_nvptx_teams_reduce_nowait_v2(ident_t *loc, void *buffer, ui
                                                   slot_fn copy_from_slot,
                                                   slot_fn reduce_from_slot) {
   struct league league = {.slots = workspace()->reduction.slots,
+                          .arrivals = workspace()->reduction.arrivals,
                           .team = {shuffle_and_reduce, inter_warp_copy},
                           .copy_to_slot = copy_to_slot,
                           .copy_from_slot = copy_from_slot,
                           .reduce_from_slot = reduce_from_slot,
                           .rank = {0, 1}};
-  set_in_prologue(false);
+  set_in_unison(false);
 
   // Here a team has one list. What follows a 1 is guarded code with barriers if OpenMPOpt has made
   // the kernel SPMD, so all threads need the same answer.
   if (!is_native_spmd()) {
     bool has_result = is_initial_thread() && reduce_league(&league, list);
+    set_in_unison(true);
     return is_generic() ? has_result : broadcast(has_result);
   }
 

@@ -16,6 +16,7 @@ extern __gpu_constant struct ferry_device_environment __ferry_device;
 extern __gpu_local uint8_t __ferry_mode;
 extern __gpu_local bool __ferry_may_nest;
 extern __gpu_local int32_t __ferry_usual_width; // see run_region; 0 for none
+extern __gpu_local uint32_t __ferry_slot_bytes; // of a league reduction
 extern void *__gpu_local __ferry_launch;
 
 // Whether an active region may leave out some of the team's hardware threads. Each thread sets it
@@ -24,6 +25,7 @@ extern __gpu_local bool __ferry_has_partial_regions;
 
 INLINE bool is_generic(void) { return __ferry_mode == FERRY_MODE_GENERIC; }
 INLINE bool is_native_spmd(void) { return __ferry_mode == FERRY_MODE_SPMD; }
+INLINE bool is_guarded_spmd(void) { return __ferry_mode == FERRY_MODE_GENERIC_SPMD; }
 INLINE union ferry_launch launch(void) { return (union ferry_launch){.argument = __ferry_launch}; }
 
 INLINE struct ferry_mailbox *mailbox(void) { return &__ferry_device.mailboxes[launch().queue]; }
@@ -38,10 +40,19 @@ INLINE bool is_initial_thread(void) {
 
 INLINE uint32_t thread_limit(void) { return is_generic() ? launch().thread_limit : gpu_threads(); }
 
+// Whether all threads of the team are running this same sequential code, as if they were one. They
+// do in a kernel that Clang made SPMD until its first region, and in one that OpenMPOpt made SPMD
+// wherever they are outside regions and guards.
+extern __gpu_local bool __ferry_in_unison[GPU_MAX_THREADS];
+
+INLINE bool is_in_unison(void) { return __ferry_in_unison[gpu_thread()]; }
+INLINE void set_in_unison(bool value) { __ferry_in_unison[gpu_thread()] = value; }
+
 // The parallel regions around a thread. At most one of them is active, and that one is made of
 // the team's first `active_size` hardware threads.
 struct nesting {
-  uint32_t level : 16;
+  uint32_t level : 15;
+  uint32_t is_active : 1;    // the innermost one
   uint32_t active_level : 5; // 0 if none is active
   uint32_t active_size : 11;
 };
@@ -55,6 +66,7 @@ INLINE void set_nesting(struct nesting value) { __ferry_nesting[gpu_thread()] = 
 // The nesting inside a new region of `size` threads.
 INLINE struct nesting nest(struct nesting outer, uint32_t size) {
   outer.level++;
+  outer.is_active = size > 1;
   if (size > 1) {
     outer.active_level = outer.level;
     outer.active_size = size;
@@ -68,10 +80,8 @@ struct rank {
   uint32_t size;
 };
 
-INLINE struct rank rank_at_level(uint32_t level) {
-  struct nesting now = nesting();
-  bool active = level != 0 && level == now.active_level;
-  return active ? (struct rank){gpu_thread(), now.active_size} : (struct rank){0, 1};
+INLINE struct rank rank_in_region(bool is_active) {
+  return is_active ? (struct rank){gpu_thread(), nesting().active_size} : (struct rank){0, 1};
 }
 
 // Clang hands a region's "global thread id" to every construct inside it, and attaches no meaning
@@ -84,14 +94,14 @@ enum gtid {
 // Says the same as GTID_WHOLE_TEAM, and how many threads those are.
 INLINE int32_t gtid_of_width(uint32_t threads) { return ~(int32_t)threads; }
 
-// The annotation keeps that number from LLVM's optimiser, which would rewrite a loop over an `int`
-// into shifts that the GPU's assembler cannot unroll. It vanishes when code is generated.
+// That number is kept from LLVM's optimiser, which would rewrite a loop over an `int` into shifts
+// that the GPU's assembler cannot unroll.
 INLINE struct rank thread_rank(int32_t gtid) {
   if (gtid >= GTID_UNKNOWN)
-    return rank_at_level(nesting().level);
+    return rank_in_region(nesting().is_active);
   if (gtid == GTID_WHOLE_TEAM)
     return (struct rank){gpu_thread(), gpu_threads()};
-  return (struct rank){gpu_thread(), (uint16_t)__builtin_annotation(~gtid, "")};
+  return (struct rank){gpu_thread(), (uint16_t)gpu_opaque(~gtid)};
 }
 
 INLINE struct rank team_rank(void) { return (struct rank){gpu_team(), gpu_teams()}; }

@@ -20,16 +20,20 @@ __attribute__((noinline)) void __ferry_partial_barrier(uint32_t size) {
   gpu_fence(SCOPE_TEAM);
 }
 
-ENTRY void __kmpc_barrier(ident_t *loc, int32_t gtid) { region_barrier(thread_rank(gtid).size); }
+ENTRY void __kmpc_barrier(ident_t *loc, int32_t gtid) {
+  if (__ferry_has_partial_regions)
+    region_barrier(thread_rank(gtid).size);
+  else if (gtid < GTID_UNKNOWN || nesting().is_active)
+    gpu_aligned_barrier();
+}
 
-// OpenMPOpt adds calls to these two after the linker has dropped what nothing calls.
-__attribute__((used, retain)) ENTRY void __kmpc_barrier_simple_spmd(ident_t *loc, int32_t gtid) {
+// Starts a kernel, and ends a guard (see __kmpc_get_hardware_thread_id_in_block).
+ENTRY void __kmpc_barrier_simple_spmd(ident_t *loc, int32_t gtid) {
+  set_in_unison(true);
   gpu_aligned_barrier();
 }
 
-__attribute__((used, retain)) ENTRY void __kmpc_barrier_simple_generic(ident_t *loc, int32_t gtid) {
-  gpu_unaligned_barrier();
-}
+ENTRY void __kmpc_barrier_simple_generic(ident_t *loc, int32_t gtid) { gpu_unaligned_barrier(); }
 
 ENTRY void __kmpc_flush(ident_t *loc) {
   __scoped_atomic_thread_fence(__ATOMIC_SEQ_CST, SCOPE_DEVICE);

@@ -34,6 +34,7 @@ struct piece {
 
 // One contiguous piece each, with sizes that differ by at most one.
 INLINE struct piece block_piece(uint64_t count, struct rank rank) {
+  __builtin_assume(rank.size > 0);
   uint64_t size = count / rank.size;
   uint64_t larger = count % rank.size;
   return (struct piece){rank.id * size + min(larger, rank.id), size + (rank.id < larger)};

@@ -225,6 +225,8 @@ static struct storage allocate_item(struct construct *construct, const struct it
   alignment = MAX(alignment, NATURAL_ALIGNMENT);
   size_t lead = (uintptr_t)item->begin % alignment;
 
+  if (may_pack && item == construct->result)
+    return (struct storage){(char *)queue_result_slot(construct->queue) + lead, NULL};
   char *packed =
       may_pack ? queue_pack(construct->queue, lead + item->size, alignment, has(item, MAP_FROM))
                : NULL;
@@ -344,7 +346,7 @@ static void unmap_items(struct construct *construct) {
     uint64_t *references = item->mapping ? count_to_change(construct, item) : NULL;
     if (references && *references)
       --*references;
-    if (item->is_counted && has(item, MAP_DELETE))
+    if (item->mapping && item->is_counted && has(item, MAP_DELETE))
       item->mapping->references[COUNTER_DYNAMIC] = 0;
   }
   FOR_EACH (item, construct->items) {

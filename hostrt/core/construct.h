@@ -39,8 +39,9 @@ struct construct {
   VECTOR(struct item) items;
   VECTOR(struct step) steps;
   uint64_t pass;
-  bool may_pack;    // all that it maps anew is unmapped right after its kernel
-  bool was_awaited; // another construct had to wait for one of its packed items
+  bool may_pack;             // all that it maps anew is unmapped right after its kernel
+  const struct item *result; // if packing, the item to put in the queue's result slot
+  bool was_awaited;          // another construct had to wait for one of its packed items
 };
 
 // Takes a queue and lists the items, with those of user-defined mappers.

@@ -79,6 +79,9 @@ void queue_set_host_pointer(struct queue *queue, void *host, void *value);
 // copy just before the launch, and the parts named by queue_expect come back with the kernel's end.
 // NULL if it has no room.
 void *queue_pack(struct queue *queue, size_t size, size_t alignment, bool comes_back);
+// Pinned host memory that the device reaches across the bus, for one small item that a kernel
+// touches once. It takes no copy in either direction.
+void *queue_result_slot(struct queue *queue);
 void queue_expect(struct queue *queue, const void *device, size_t size);
 
 // Makes room for a league reduction.

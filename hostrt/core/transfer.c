@@ -72,6 +72,12 @@ void *queue_pack(struct queue *queue, size_t size, size_t alignment, bool comes_
   return queue->workspace->pack + offset;
 }
 
+void *queue_result_slot(struct queue *queue) { return queue->mailbox->result; }
+
+static bool is_result(const struct queue *queue, const void *device) {
+  return (uintptr_t)device - (uintptr_t)queue->mailbox->result < sizeof queue->mailbox->result;
+}
+
 void queue_expect(struct queue *queue, const void *device, size_t size) {
   if (pack_offset(queue, device) < FERRY_PACK_BYTES)
     widen(&queue->outbox, pack_offset(queue, device), size);
@@ -91,6 +97,8 @@ void queue_upload(struct queue *queue, void *device, const void *host, size_t si
   if (offset < FERRY_PACK_BYTES) {
     memcpy(queue->mailbox->pack + offset, host, size);
     widen(&queue->inbox, offset, size);
+  } else if (is_result(queue, device)) {
+    memcpy(device, host, size);
   } else if (size <= STAGING_BYTES / 2) {
     copy(queue, HOST_TO_DEVICE, device, memcpy(stage(queue, size), host, size), size);
   } else {
@@ -102,6 +110,8 @@ void queue_download(struct queue *queue, void *host, const void *device, size_t 
   size_t offset = pack_offset(queue, device);
   if (offset < FERRY_PACK_BYTES) {
     PUSH(queue->deliveries, (struct delivery){host, queue->mailbox->pack + offset, size});
+  } else if (is_result(queue, device)) {
+    PUSH(queue->deliveries, (struct delivery){host, device, size});
   } else if (size <= STAGING_BYTES / 2) {
     void *space = stage(queue, size);
     copy(queue, DEVICE_TO_HOST, space, device, size);

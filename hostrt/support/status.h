@@ -18,8 +18,8 @@ struct status {
 
 #define OK ((struct status){STATUS_OK, ""})
 
-__attribute__((format(printf, 2, 3))) struct status fail(enum status_code code, const char *format,
-                                                         ...);
+__attribute__((format(printf, 1, 2))) const char *failure_text(const char *format, ...);
+#define fail(code, ...) ((struct status){code, failure_text(__VA_ARGS__)})
 
 #define TRY(operation)                                                                             \
   do {                                                                                             \

@@ -39,6 +39,11 @@ enum {
   FERRY_REDUCTION_FAN_IN = 32,
 };
 
+// A team's slot in a league reduction. Clang copies a struct there as if it were aligned to 8.
+static inline uint32_t ferry_slot_bytes(const struct ferry_kernel_environment *kernel) {
+  return (kernel->reduction_size + 7) & -8;
+}
+
 // A kernel's first argument. Clang passes it on as a pointer and never reads through it, so it
 // carries the launch's facts by value, at no memory access.
 union ferry_launch {
@@ -64,7 +69,8 @@ enum ferry_fault {
 struct ferry_mailbox {
   uint32_t done;
   uint32_t fault; // an enum ferry_fault, written just before the kernel traps
-  _Alignas(256) char pack[FERRY_PACK_BYTES]; // the host's side of the workspace's pack
+  _Alignas(FERRY_PACK_UNIT) char result[FERRY_PACK_UNIT]; // a league reduction's variable
+  _Alignas(256) char pack[FERRY_PACK_BYTES];              // the host's side of the workspace's pack
 };
 
 // One per queue, in device memory. Kernels leave every counter at zero.

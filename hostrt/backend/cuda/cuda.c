@@ -118,7 +118,7 @@ static void release(backend_context *context, enum memory_kind kind, void *memor
 }
 
 static struct status reserve_stack(backend_context *context, size_t wanted) {
-  size_t current;
+  size_t current = 0;
   TRY(IN_CONTEXT(context, cuCtxGetLimit(&current, CU_LIMIT_STACK_SIZE)));
   if (wanted <= current)
     return OK;

@@ -80,13 +80,12 @@ static void handle_standstill(struct league *league, const struct team *team) {
   } else if (now_ns() - league->all_stuck_since > league->deadlock_ns) {
     char waits[128];
     team_describe_waits(team, waits, sizeof waits);
-    record_failure(league,
-                   fail(STATUS_FAILED,
-                        "deadlock: every running team waits for memory that nothing changes%s (in "
-                        "team %u: %s)",
-                        has_waiting_teams ? ", and the device has no room to start the others" : "",
-                        team->number, waits)
-                       .text);
+    record_failure(
+        league,
+        failure_text("deadlock: every running team waits for memory that nothing changes%s (in "
+                     "team %u: %s)",
+                     has_waiting_teams ? ", and the device has no room to start the others" : "",
+                     team->number, waits));
   }
 }
 

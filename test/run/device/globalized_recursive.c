@@ -20,7 +20,10 @@ static void check_recursion(int depth) {
   CASE("depth %d", depth);
   uint64_t sums[TEAMS] = {0};
 #pragma omp target teams num_teams(TEAMS)
-  sums[omp_get_team_num()] = recurse(depth, omp_get_team_num());
+  {
+    stay_generic(); // ptxas 13.0 lets a warp diverge at an aligned barrier in a recursive function
+    sums[omp_get_team_num()] = recurse(depth, omp_get_team_num());
+  }
   for (int team = 0; team < TEAMS; team++) {
     uint64_t expected = 0;
     for (int level = 0; level <= depth; level++)

@@ -1,5 +1,6 @@
 // RUN: %compile -fopenmp-offload-mandatory && %t
 // Reductions carry values of many sizes. Neither target has long double.
+// The combiners take pointers, since Clang 22 miscompiles a mapped struct passed by value.
 // The flag leaves out the host versions, which would need libatomic.
 #include "offload.h"
 
@@ -12,12 +13,13 @@ typedef struct {
   int index;
 } Located;
 
-// Returning a parameter whole would meet a fault of Clang 22 (see docs/features.md).
-static Located lesser(Located a, Located b) {
-  bool is_a = a.value < b.value || (a.value == b.value && a.index < b.index);
-  return (Located){is_a ? a.value : b.value, is_a ? a.index : b.index};
+static void keep_lesser(Located *a, const Located *b) {
+  if (b->value < a->value || (b->value == a->value && b->index < a->index))
+    *a = *b;
 }
-#pragma omp declare reduction(argmin:Located : omp_out = lesser(omp_out, omp_in))                  \
+
+static void offer(Located *least, int i) { keep_lesser(least, &(Located){scramble(i) % 5000, i}); }
+#pragma omp declare reduction(argmin:Located : keep_lesser(&omp_out, &omp_in))                     \
     initializer(omp_priv = omp_orig)
 
 // Twelve bytes go through the shuffles as pieces of eight and four. Clang 22's shuffle callback
@@ -27,9 +29,11 @@ typedef struct {
   int x, y, z;
 } Triple;
 
-static Triple add(Triple a, Triple b) { return (Triple){a.x + b.x, a.y + b.y, a.z + b.z}; }
-#pragma omp declare reduction(+ : Triple : omp_out = add(omp_out, omp_in))                         \
-    initializer(omp_priv = {0, 0, 0})
+static void add(Triple *a, const Triple *b) {
+  *a = (Triple){a->x + b->x, a->y + b->y, a->z + b->z};
+}
+static void add_nth(Triple *sum, int i) { add(sum, &(Triple){1, i, -2 * i}); }
+#pragma omp declare reduction(+ : Triple : add(&omp_out, &omp_in)) initializer(omp_priv = {0, 0, 0})
 
 // Runs `update` on `x` for each `i`, serially, in a league and in a team, and compares `compared`.
 #define CHECK_TYPE(Type, original, item, update, compared)                                         \
@@ -63,10 +67,9 @@ int main(void) {
   CHECK_TYPE(float, 0.5f, + : x, x += i % 16, x);
   CHECK_TYPE(float _Complex, 1, + : x, x += __builtin_complex(1.0f, i % 16 * 1.0f), x);
   CHECK_TYPE(double _Complex, 1, + : x, x += __builtin_complex(0.5 * i, -2.0 * i), x);
-  CHECK_TYPE(Located, ((Located){1e9, -1}), argmin : x,
-             x = lesser(x, (Located){scramble(i) % 5000, i}), x.index);
+  CHECK_TYPE(Located, ((Located){1e9, -1}), argmin : x, offer(&x, i), x.index);
 #ifdef __OPTIMIZE__
-  CHECK_TYPE(Triple, ((Triple){1, 2, 3}), + : x, x = add(x, (Triple){1, i, -2 * i}), x);
+  CHECK_TYPE(Triple, ((Triple){1, 2, 3}), + : x, add_nth(&x, i), x);
 #endif
   CHECK_TYPE(long[BINS], {4}, + : x, x[scramble(i) % BINS] += i, x);
   CHECK_TYPE(int[BINS], {4}, + : x [2:5], x[2 + scramble(i) % 5] += i, x);
