@@ -1,0 +1,52 @@
+// A test double of libcuda.so.1, not a driver: it describes GPUs and can run nothing. Link it with
+// cuda_double_stubs.c.
+//
+//   DOUBLE_GPUS   how many GPUs it shows; default 1
+//   DOUBLE_SM     their compute capability; default 90
+//   DOUBLE_INIT   what cuInit returns; default 0
+#include "backend/cuda/driver.h"
+
+#include <stdlib.h>
+
+#define DECLARE(name, suffix, ...) int name(__VA_ARGS__) __asm__(#name suffix);
+CUDA_DRIVER_FUNCTIONS(DECLARE)
+
+static int option(const char *name, int fallback) {
+  const char *text = getenv(name);
+  return text ? (int)strtol(text, NULL, 10) : fallback;
+}
+
+int cuGetErrorString(int error, const char **text) {
+  *text = "the double was told to fail";
+  return CUDA_SUCCESS;
+}
+
+int cuInit(unsigned flags) { return option("DOUBLE_INIT", CUDA_SUCCESS); }
+
+int cuDeviceGetCount(int *count) {
+  *count = option("DOUBLE_GPUS", 1);
+  return CUDA_SUCCESS;
+}
+
+int cuDeviceGet(int *device, int index) {
+  *device = index;
+  return CUDA_SUCCESS;
+}
+
+int cuDeviceGetName(char *name, int size, int device) {
+  snprintf(name, size, "Test Double");
+  return CUDA_SUCCESS;
+}
+
+int cuDeviceGetAttribute(uint32_t *value, int attribute, int device) {
+  int sm = option("DOUBLE_SM", 90);
+  *value = attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR   ? sm / 10
+           : attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR ? sm % 10
+                                                                       : 1024;
+  return CUDA_SUCCESS;
+}
+
+int cuDeviceTotalMem(uint64_t *bytes, int device) {
+  *bytes = 1 << 30;
+  return CUDA_SUCCESS;
+}
