@@ -108,7 +108,7 @@ INLINE struct rank team_rank(void) { return (struct rank){gpu_team(), gpu_teams(
 
 // Ends the kernel. The host prints the message.
 INLINE _Noreturn void fault(enum ferry_fault why) {
-  gpu_store(&mailbox()->fault, why, SCOPE_SYSTEM);
+  gpu_store(&__ferry_device.mailboxes->fault, why, SCOPE_SYSTEM);
   gpu_fence(SCOPE_SYSTEM);
   __builtin_trap();
 }

@@ -43,9 +43,14 @@ enum memory_kind {
 enum direction { HOST_TO_DEVICE, DEVICE_TO_HOST };
 
 struct grid {
-  uint32_t teams;
-  uint32_t threads;
+  uint32_t teams, threads; // in all
+  uint32_t team_shape[3], thread_shape[3];
+  uint32_t shared_bytes; // for each team, beyond the kernel's own variables
 };
+
+static inline struct grid linear_grid(uint32_t teams, uint32_t threads) {
+  return (struct grid){teams, threads, {teams, 1, 1}, {threads, 1, 1}, 0};
+}
 
 // Every allocation is aligned to this.
 enum { BACKEND_ALIGNMENT = 256 };

@@ -24,6 +24,7 @@ struct device {
   struct queue_set queues;
   struct ferry_heap *heap; // a device address
   uint64_t heap_units;
+  struct proxy *_Atomic proxy; // NULL until an image needs it
 };
 
 // Finds the devices the first time. Without one that can run the program, it says why, or ends the

@@ -66,7 +66,20 @@ static uint64_t teams_for_loop(const struct kernel *kernel, uint64_t rows, uint6
   return divide_up(rows, each > UNROLLED_ROWS / 2 ? round_up(each, UNROLLED_ROWS) : each);
 }
 
-struct geometry choose_geometry(struct kernel *kernel, const struct kernel_arguments *arguments) {
+static struct grid bare_grid(const struct kernel_arguments *arguments) {
+  struct grid grid = linear_grid(1, 1);
+  for (int axis = 0; axis < 3; axis++) {
+    grid.team_shape[axis] = MAX(arguments->num_teams[axis], 1);
+    grid.thread_shape[axis] = MAX(arguments->thread_limit[axis], 1);
+    if (__builtin_mul_overflow(grid.teams, grid.team_shape[axis], &grid.teams) ||
+        __builtin_mul_overflow(grid.threads, grid.thread_shape[axis], &grid.threads))
+      fatal("an ompx_bare kernel cannot have 2^32 teams or threads");
+  }
+  return grid;
+}
+
+static struct geometry openmp_geometry(struct kernel *kernel,
+                                       const struct kernel_arguments *arguments) {
   const struct ferry_kernel_environment *environment = &kernel->environment;
   struct geometry geometry = {0};
   choose_threads(kernel, arguments->thread_limit[0], &geometry);
@@ -89,6 +102,21 @@ struct geometry choose_geometry(struct kernel *kernel, const struct kernel_argum
   // Each team gets the same number of rows, and rounding that up may leave the last ones without.
   if (is_ours && is_combined && rows)
     teams = divide_up(rows, divide_up(rows, teams));
-  geometry.grid.teams = teams;
+  geometry.grid = linear_grid(teams, geometry.grid.threads);
+  return geometry;
+}
+
+struct geometry choose_geometry(struct kernel *kernel, const struct kernel_arguments *arguments) {
+  struct geometry geometry = kernel->environment.mode == FERRY_MODE_BARE
+                                 ? (struct geometry){.grid = bare_grid(arguments)}
+                                 : openmp_geometry(kernel, arguments);
+  if (geometry.grid.threads > kernel->info.max_threads)
+    fatal("a team of this kernel can have %u threads, not %u", kernel->info.max_threads,
+          geometry.grid.threads);
+  geometry.grid.shared_bytes = arguments->dynamic_shared_bytes;
+  uint64_t most = kernel->module->device->info.shared_bytes;
+  if (geometry.grid.shared_bytes > most)
+    fatal("a team can have %s of shared memory, not %s", size_text(most).text,
+          size_text(geometry.grid.shared_bytes).text);
   return geometry;
 }

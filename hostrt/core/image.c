@@ -4,6 +4,7 @@
 #include <ferry/layout.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 // Empty unless it lies wholly inside `whole`.
 static struct bytes slice(struct bytes whole, uint64_t offset, uint64_t size) {
@@ -55,16 +56,39 @@ static unsigned find_section(const struct elf *elf, const char *name) {
   return 0;
 }
 
-static struct bytes symbol_bytes(const struct elf *elf, const char *name) {
-  unsigned table = find_section(elf, ".symtab");
-  struct bytes symbols = section_bytes(elf, table);
+// False past the last symbol. A name that is not a whole string reads as empty.
+static bool read_symbol(const struct elf *elf, unsigned table, size_t index, Elf64_Sym *symbol,
+                        const char **name) {
+  if (!read_record(section_bytes(elf, table), index * sizeof *symbol, symbol, sizeof *symbol))
+    return false;
   struct bytes names = section_bytes(elf, section_header(elf, table).sh_link);
+  struct bytes rest = slice(names, symbol->st_name, names.size - symbol->st_name);
+  *name = rest.size && memchr(rest.data, 0, rest.size) ? rest.data : "";
+  return true;
+}
+
+static struct bytes symbol_bytes(const struct elf *elf, const char *wanted) {
+  unsigned table = find_section(elf, ".symtab");
   Elf64_Sym symbol;
-  for (size_t at = 0; read_record(symbols, at, &symbol, sizeof symbol); at += sizeof symbol)
-    if (has_string_at(names, symbol.st_name, name))
+  const char *name;
+  for (size_t i = 0; read_symbol(elf, table, i, &symbol, &name); i++)
+    if (strcmp(name, wanted) == 0)
       return slice(section_bytes(elf, symbol.st_shndx),
                    symbol.st_value - section_header(elf, symbol.st_shndx).sh_addr, symbol.st_size);
   return (struct bytes){0};
+}
+
+void image_visit_symbols(const struct image *image, const char *prefix,
+                         void (*visit)(const char *name, void *state), void *state) {
+  struct elf elf = {.bytes = image->bytes};
+  if (image->kind == IMAGE_BITCODE || !read_record(elf.bytes, 0, &elf.header, sizeof elf.header))
+    return;
+  unsigned table = find_section(&elf, ".symtab");
+  Elf64_Sym symbol;
+  const char *name;
+  for (size_t i = 0; read_symbol(&elf, table, i, &symbol, &name); i++)
+    if (strncmp(name, prefix, strlen(prefix)) == 0)
+      visit(name, state);
 }
 
 // .nv.info is a list of attributes: a format, a tag, and either a 16-bit value or a 16-bit length
@@ -105,8 +129,10 @@ static void describe_amdgpu(const struct elf *elf, struct image *image) {
   struct bytes notes = section_bytes(elf, find_section(elf, ".note"));
   const char *triple = notes.size ? search(notes, prefix) : NULL;
   char name[sizeof image->target] = "";
-  if (triple)
-    read_record(notes, triple - notes.data + strlen(prefix), name, sizeof name - 1);
+  if (triple) {
+    size_t start = triple - notes.data + strlen(prefix);
+    read_record(notes, start, name, MIN(sizeof name - 1, notes.size - start));
+  }
   if (sscanf(name, "%31[0-9a-z]", image->target) != 1)
     snprintf(image->target, sizeof image->target, "an AMD GPU");
 }
@@ -137,5 +163,6 @@ struct status image_parse(struct bytes bytes, struct image *image) {
   }
   // Both ELF and bitcode keep their symbols' names as plain text.
   image->uses_heap = bytes.size && search(bytes, FERRY_HEAP_USER_SYMBOL);
+  image->uses_proxy = bytes.size && search(bytes, FERRY_PROXY_USER_SYMBOL);
   return OK;
 }

@@ -20,10 +20,14 @@ struct image {
   char target[32];      // for messages: "sm_90", "gfx90a", "the simulator"
   unsigned sm;          // a cubin's compute capability, such as 90
   struct bytes bitcode; // the image itself, or what the linker kept beside the native code
-  bool uses_heap;
+  bool uses_heap, uses_proxy;
   bool has_unbounded_stack; // some kernel of a cubin recurses
 };
 
 struct status image_parse(struct bytes bytes, struct image *image);
+
+// Calls `visit` with the name of each symbol of a native image that starts with `prefix`.
+void image_visit_symbols(const struct image *image, const char *prefix,
+                         void (*visit)(const char *name, void *state), void *state);
 
 #endif

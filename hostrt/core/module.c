@@ -1,5 +1,7 @@
 #include "module.h"
+#include "proxy.h"
 #include "report.h"
+#include "startup.h"
 
 #include <string.h>
 
@@ -22,17 +24,17 @@ static void create_heap(struct device *device, struct queue *queue) {
   queue_fill(queue, device->heap, 0, sizeof *device->heap);
 }
 
-// An image without kernels has no device runtime in it, and needs none.
+// An image whose kernels are all bare may have no device runtime in it, and then needs none.
 static void set_environment(struct module *module, const struct image *image) {
   struct device *device = module->device;
   void *address;
   size_t size;
   struct status status = find_variable(module, FERRY_DEVICE_SYMBOL, &address, &size);
-  if (status.code == STATUS_NOT_FOUND && !module->kernels.count)
-    return;
   if (status.code == STATUS_NOT_FOUND)
-    fatal("%s was not linked with Ferry's device runtime; rebuild it with ferry-cc", module->file);
+    return;
   require(status, "load device code");
+
+  module->has_runtime = true;
 
   struct queue *queue = queue_acquire(device);
   uint32_t version = 0;
@@ -43,6 +45,8 @@ static void set_environment(struct module *module, const struct image *image) {
 
   if (image->uses_heap && !device->heap)
     create_heap(device, queue);
+  if (image->uses_proxy && !device->proxy)
+    device->proxy = proxy_create(queue, PROXY_SLOTS, 0);
   struct ferry_device_environment environment = {
       .layout_version = FERRY_LAYOUT_VERSION,
       .device_num = device->number,
@@ -53,6 +57,7 @@ static void set_environment(struct module *module, const struct image *image) {
       .workspaces = device->queues.workspaces,
       .heap = device->heap,
       .heap_units = device->heap_units,
+      .proxy = device->proxy ? proxy_layout(device->proxy) : (struct ferry_proxy){0},
   };
   queue_upload(queue, address, &environment, sizeof environment);
   queue_release(queue);
@@ -66,9 +71,17 @@ static void map_variable(struct module *module, const struct offload_entry *entr
     fatal("cannot find the declare target variable '%s' in the device code of %s: %s", entry->name,
           module->file, status.text);
 
+  // A function is mapped like a variable of one byte, so pointers to it are translated like any.
+  bool is_function = entry->flags & ENTRY_INDIRECT;
+  if (is_function) {
+    struct queue *queue = queue_acquire(module->device);
+    queue_download(queue, (void *)&address, address, sizeof address);
+    queue_release(queue);
+  }
+
   // Several binaries may list one host variable, such as a C++ inline one.
   struct table *table = &module->device->table;
-  struct range host = range_of(entry->address, entry->size);
+  struct range host = range_of(entry->address, is_function ? 1 : entry->size);
   pthread_mutex_lock(&table->lock);
   if (!table_find(table, host)) {
     struct mapping *mapping = table_insert(table, host, entry->address, address);
@@ -87,7 +100,7 @@ static int compare_regions(const void *a, const void *b) {
 struct module *module_load(struct device *device, const char *file,
                            const struct binary_descriptor *descriptor, const struct image *image) {
   struct module *module = NEW(struct module);
-  *module = (struct module){device, file, .resolving = PTHREAD_MUTEX_INITIALIZER};
+  *module = (struct module){device, file, *image, .resolving = PTHREAD_MUTEX_INITIALIZER};
   struct status status = device->backend->load(device->context, image, &module->handle);
   if (status.code != STATUS_OK)
     fatal("cannot load the device code of %s on %s: %s", file, device->info.name, status.text);
@@ -96,8 +109,6 @@ struct module *module_load(struct device *device, const char *file,
        entry < descriptor->entries_end; entry++) {
     if (entry->kind != ENTRY_KIND_OPENMP || entry->flags & ENTRY_REQUIRES)
       continue;
-    if (entry->flags & ENTRY_INDIRECT)
-      fatal("%s has `declare target indirect`, which Ferry does not support", file);
     if (entry->size)
       map_variable(module, entry);
     else
@@ -106,10 +117,12 @@ struct module *module_load(struct device *device, const char *file,
   if (module->kernels.count)
     qsort(module->kernels.at, module->kernels.count, sizeof(struct kernel), compare_regions);
   set_environment(module, image);
+  run_constructors(module);
   return module;
 }
 
 void module_unload(struct module *module) {
+  run_destructors(module);
   struct device *device = module->device;
   pthread_mutex_lock(&device->table.lock);
   FOR_EACH (variable, module->variables)
@@ -139,7 +152,12 @@ static void read_kernel(struct kernel *kernel, struct queue *queue) {
   snprintf(name, sizeof name, "%s_kernel_environment", kernel->name);
   void *address;
   size_t size;
-  require(find_variable(module, name, &address, &size), "find the kernel's environment");
+  struct status status = find_variable(module, name, &address, &size);
+  if (status.code == STATUS_NOT_FOUND)
+    return; // it is bare
+  require(status, "find the kernel's environment");
+  if (!module->has_runtime)
+    fatal("%s was not linked with Ferry's device runtime; rebuild it with ferry-cc", module->file);
   if (size != sizeof kernel->environment)
     fatal("%s " ANOTHER_CLANG, module->file);
   queue_download(queue, &kernel->environment, address, size);

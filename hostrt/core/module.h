@@ -23,7 +23,9 @@ struct kernel {
 struct module {
   struct device *device;
   const char *file;
+  struct image image;
   backend_module *handle;
+  bool has_runtime;
   pthread_mutex_t resolving;
   VECTOR(struct kernel) kernels;      // in the order of their regions
   VECTOR(struct mapping *) variables; // `declare target`

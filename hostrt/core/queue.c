@@ -1,6 +1,7 @@
 // Taking turns on the queues, launching on them, and waiting for them.
 #include "queue.h"
 #include "device.h"
+#include "proxy.h"
 #include "report.h"
 
 #include <sched.h>
@@ -30,6 +31,7 @@ void queues_init(struct device *device) {
   require(backend->allocate(device->context, MEMORY_DEVICE, FERRY_QUEUES * sizeof *set->workspaces,
                             (void **)&set->workspaces),
           "allocate the runtime's device memory");
+  set->mailboxes->fault = FERRY_FAULT_NONE;
   pthread_mutex_init(&set->lock, NULL);
   pthread_cond_init(&set->freed, NULL);
   for (uint32_t i = 0; i < FERRY_QUEUES; i++)
@@ -48,7 +50,6 @@ struct queue *queue_acquire(struct device *device) {
 
   if (!queue->stream) {
     require(device->backend->create_stream(device->context, &queue->stream), "create a stream");
-    queue->mailbox->fault = FERRY_FAULT_NONE;
     queue_fill(queue, queue->workspace, 0, offsetof(struct ferry_workspace, pack));
   }
   return queue;
@@ -67,13 +68,23 @@ void queue_release(struct queue *queue) {
 static const char *fault_text(enum ferry_fault fault) {
   switch (fault) {
   case FERRY_FAULT_HEAP_EXHAUSTED:
-    return "the device heap has no room for a variable that threads share; raise FERRY_HEAP_SIZE";
+    return "the device heap has no room for a task, or a variable that threads share; raise "
+           "FERRY_HEAP_SIZE";
   case FERRY_FAULT_TOO_MANY_CAPTURES:
     return "a parallel region uses more than 127 variables from outside it";
   case FERRY_FAULT_UNKNOWN_SCHEDULE:
     return "a loop has a schedule that Ferry does not support";
   case FERRY_FAULT_INDEX_WRAPS:
     return "the loop is too long for its index, which steps past the end; give it 64 bits";
+  case FERRY_FAULT_ABORTED:
+    return "it was aborted";
+  case FERRY_FAULT_LOCKSTEP_LOCK:
+    return "a thread waits for a lock that another lane of its wave holds, which an AMD GPU runs "
+           "in lockstep with it; use `critical`";
+  case FERRY_FAULT_LOCKSTEP_ORDER:
+    return "the lanes of a wave would wait for each other in an `ordered` loop, and an AMD GPU "
+           "runs "
+           "them in lockstep; use `ordered` without a count, and schedule(dynamic)";
   default:
     return NULL;
   }
@@ -82,9 +93,11 @@ static const char *fault_text(enum ferry_fault fault) {
 void queue_check(struct queue *queue, struct status status) {
   if (status.code == STATUS_OK || status.code == STATUS_BUSY)
     return;
+  if (queue->device->proxy)
+    proxy_close(queue->device->proxy);
   if (queue->has_kernel)
     fatal("the kernel failed on %s: %s", queue->device->info.name,
-          fault_text(queue->mailbox->fault) ?: status.text);
+          fault_text(queue->device->queues.mailboxes->fault) ?: status.text);
   fatal("a transfer failed on %s: %s", queue->device->info.name, status.text);
 }
 
@@ -126,6 +139,9 @@ void queue_wait(struct queue *queue) {
     await(queue);
   queue->progress = QUEUE_IDLE;
   queue->has_kernel = false;
+  if (queue->proxy)
+    proxy_kernel_ended(queue->proxy);
+  queue->proxy = NULL;
 }
 
 static bool grow(struct device *device, void **memory, size_t *size, size_t needed) {
@@ -161,7 +177,7 @@ void queue_launch(struct queue *queue, backend_kernel *kernel, struct grid grid,
   struct span outbox = queue->outbox;
   launch.queue = queue->index;
   launch.signals =
-      outbox.end - outbox.begin <= MOST_OUTBOX_BYTES &&
+      launch.signals && outbox.end - outbox.begin <= MOST_OUTBOX_BYTES &&
       grid.teams <=
           (outbox.end ? MOST_SIGNALLING_TEAMS_PER_PROCESSOR * device->info.processors : 1);
   if (launch.signals) {
@@ -174,6 +190,8 @@ void queue_launch(struct queue *queue, backend_kernel *kernel, struct grid grid,
   queue_move_pack(queue, HOST_TO_DEVICE, queue->inbox);
   queue->inbox = (struct span){0};
   queue->has_kernel = true;
+  if (!queue->proxy && (queue->proxy = device->proxy))
+    proxy_kernel_starts(queue->proxy);
   queue_check(queue, device->backend->launch(device->context, queue->stream, kernel, grid,
                                              arguments, count));
   queue->progress = launch.signals ? QUEUE_SIGNALLING : QUEUE_WORKING;

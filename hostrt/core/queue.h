@@ -36,6 +36,7 @@ struct queue {
   backend_stream *stream;
   enum progress progress;
   bool has_kernel;
+  struct proxy *proxy; // that has been told of the kernel
 
   struct ferry_mailbox *mailbox;
   struct ferry_workspace *workspace; // a device address
@@ -87,7 +88,8 @@ void queue_expect(struct queue *queue, const void *device, size_t size);
 // Makes room for a league reduction.
 void queue_reserve_reduction(struct queue *queue, uint32_t teams, size_t slot_bytes);
 
-// `arguments[0]` is for `launch`, which is completed here.
+// `arguments[0]` is for `launch`, which is completed here. `launch.signals` says whether the kernel
+// is able to.
 void queue_launch(struct queue *queue, backend_kernel *kernel, struct grid grid,
                   union ferry_launch launch, void **arguments, size_t count);
 

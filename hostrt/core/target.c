@@ -38,7 +38,8 @@ static void launch(struct construct *construct, struct kernel *kernel,
   if (kernel->environment.reduction_size && geometry.grid.teams > 1)
     queue_reserve_reduction(construct->queue, geometry.grid.teams,
                             ferry_slot_bytes(&kernel->environment));
-  union ferry_launch facts = {.thread_limit = geometry.thread_limit};
+  union ferry_launch facts = {.signals = kernel->environment.mode != FERRY_MODE_BARE,
+                              .thread_limit = geometry.thread_limit};
   queue_launch(construct->queue, kernel->info.handle, geometry.grid, facts, values, count);
 }
 

@@ -11,6 +11,7 @@
 // --- What Clang 22 emits ---
 
 enum ferry_execution_mode {
+  FERRY_MODE_BARE = 0, // ompx_bare: the kernel has no environment, and does not start the runtime
   FERRY_MODE_GENERIC = 1,      // a main thread runs the region and wakes workers
   FERRY_MODE_SPMD = 2,         // all threads run it, each with its own copy of the team's variables
   FERRY_MODE_GENERIC_SPMD = 3, // generic code that OpenMPOpt has guarded so all threads can run it
@@ -63,12 +64,15 @@ enum ferry_fault {
   FERRY_FAULT_TOO_MANY_CAPTURES,
   FERRY_FAULT_UNKNOWN_SCHEDULE,
   FERRY_FAULT_INDEX_WRAPS,
+  FERRY_FAULT_ABORTED,
+  FERRY_FAULT_LOCKSTEP_LOCK,
+  FERRY_FAULT_LOCKSTEP_ORDER,
 };
 
 // One per queue, in pinned host memory.
 struct ferry_mailbox {
   uint32_t done;
-  uint32_t fault; // an enum ferry_fault, written just before the kernel traps
+  uint32_t fault; // an enum ferry_fault, written to the first mailbox just before a kernel traps
   _Alignas(FERRY_PACK_UNIT) char result[FERRY_PACK_UNIT]; // a league reduction's variable
   _Alignas(256) char pack[FERRY_PACK_BYTES];              // the host's side of the workspace's pack
 };
@@ -95,6 +99,52 @@ struct ferry_heap {
   _Alignas(256) uint64_t free_lists[FERRY_HEAP_CLASSES][FERRY_HEAP_SHARDS];
 };
 
+// The queue from device to host; deviceRTL/proxy.c has the protocol.
+enum { FERRY_REQUEST_WORDS = 8 };
+
+// Each word has 63 bits of payload above its valid bit.
+struct ferry_request {
+  _Alignas(64) uint64_t words[FERRY_REQUEST_WORDS];
+};
+
+// The valid bit of a ticket's words. It alternates with each lap, so nothing has to be cleared.
+static inline uint64_t ferry_valid_bit(uint32_t ticket, uint32_t slots) {
+  return !(ticket & slots);
+}
+
+struct ferry_proxy {
+  struct ferry_request *ring; // pinned
+  const uint32_t *taken;      // pinned: the first ticket that the host has not read
+  struct ferry_tickets {
+    uint32_t next;
+    uint32_t taken; // a recent value of the host's count, which is slow to read
+  } *tickets;
+  uint32_t slots; // a power of two
+};
+
+// A request's first word. The others carry seven bytes each of a message, which may take many.
+union ferry_request_header {
+  uint64_t payload;
+  struct {
+    uint64_t message : 32; // unique among the messages under way
+    uint64_t bytes : 6;
+    uint64_t is_last : 1;
+    uint64_t service : 8; // an enum ferry_service
+  };
+};
+enum { FERRY_WORD_BYTES = 7, FERRY_REQUEST_BYTES = FERRY_WORD_BYTES * (FERRY_REQUEST_WORDS - 1) };
+
+enum ferry_service { FERRY_PRINT_OUT, FERRY_PRINT_ERROR };
+
+// A message to print is a list of pieces: one of these bytes, and what it says. A conversion is
+// given without `%`, length and stars, and ends in a zero byte, as strings do.
+enum ferry_piece {
+  FERRY_PIECE_TEXT,    // a string
+  FERRY_PIECE_INTEGER, // a conversion, and 8 bytes
+  FERRY_PIECE_DOUBLE,  // likewise
+  FERRY_PIECE_STRING,  // a conversion, and a string
+};
+
 // The host fills this in when it loads an image.
 #define FERRY_DEVICE_SYMBOL "__ferry_device"
 struct ferry_device_environment {
@@ -107,10 +157,12 @@ struct ferry_device_environment {
   struct ferry_workspace *workspaces;
   struct ferry_heap *heap;
   uint64_t heap_units; // that follow the struct
+  struct ferry_proxy proxy;
 };
 
-// Survives link-time optimisation only if some kernel can reach the heap, so that other programs
-// pay for none.
+// These survive link-time optimisation only if some kernel can reach the heap or the queue, so that
+// other programs pay for neither.
 #define FERRY_HEAP_USER_SYMBOL "__ferry_heap_in_use"
+#define FERRY_PROXY_USER_SYMBOL "__ferry_proxy_in_use"
 
 #endif

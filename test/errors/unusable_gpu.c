@@ -16,7 +16,8 @@
 // WHY: ferry: no usable device, so target regions run on the host: {{.*}}[[WHY]]
 
 // RUN: %ferry-cc --offload-arch=gfx90a -I%support -DWARP_SIZE=64 %s -o %t
-// DEFINE: %{another-gpu} = '-DWHY=not for Test Double; rebuild it with --offload-arch=sm_90'
+// DEFINE: %{another-gpu} = \
+// DEFINE:   '-DWHY=was built for gfx90a, not for Test Double; rebuild it with --offload-arch=sm_90'
 // RUN: %{double} %{fatal} %{another-gpu}
 // RUN: %{default} %{on-host} %{another-gpu}
 // RUN: %{double} OMP_TARGET_OFFLOAD=disabled %t 2>&1 | %{exactly} --check-prefixes=CHECK,HOST

@@ -23,6 +23,7 @@ static void check_whole(size_t size) {
   struct image image;
   EXPECT_EQ(image_parse((struct bytes){guarded_copy(size), size}, &image).code, STATUS_OK);
   EXPECT_EQ(image.kind, IMAGE_AMDGPU);
+  EXPECT(strcmp(image.target, "gfx90a") == 0);
   EXPECT(!image.uses_heap);
   struct image embedded;
   EXPECT_EQ(image_parse(image.bitcode, &embedded).code, STATUS_OK);

@@ -180,11 +180,13 @@ static struct status fill(backend_context *context, backend_stream *stream, void
 static struct status launch(backend_context *context, backend_stream *stream,
                             backend_kernel *kernel, struct grid grid, void **arguments,
                             size_t count) {
-  void *addresses[count];
+  void *addresses[count + 1];
   for (size_t i = 0; i < count; i++)
     addresses[i] = &arguments[i];
-  return IN_CONTEXT(context, cuLaunchKernel(kernel, grid.teams, 1, 1, grid.threads, 1, 1, 0, stream,
-                                            addresses, NULL));
+  return IN_CONTEXT(context, cuLaunchKernel(kernel, grid.team_shape[0], grid.team_shape[1],
+                                            grid.team_shape[2], grid.thread_shape[0],
+                                            grid.thread_shape[1], grid.thread_shape[2],
+                                            grid.shared_bytes, stream, addresses, NULL));
 }
 
 // With no flags, the write is ordered after the stream's earlier writes at system scope.
