@@ -14,6 +14,7 @@ Substitutions in a variant:
   %compile %compile-c++   build %s into %t, with check.h on the include path and WARP_SIZE
                           defined; more flags and files may follow
   %arch %opt %warp-size   such as sim-nvptx, -O2 and 32
+  %triple                 such as nvptx64-nvidia-cuda
 
 A bundle runs the commands that start with %compile when it is packed, and the others on the GPU
 node, with FileCheck as its only tool. A test that needs more says `REQUIRES: compiler`.

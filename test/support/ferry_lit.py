@@ -31,6 +31,10 @@ class Family:
     warp_size: int
     features: tuple[str, ...]
 
+    @property
+    def triple(self) -> str:
+        return "nvptx64-nvidia-cuda" if "nvptx" in self.features else "amdgcn-amd-amdhsa"
+
 
 FAMILIES = (
     Family("sim-nvptx", 32, ("sim", "nvptx")),
@@ -71,7 +75,12 @@ class Variant:
         config.available_features = {*config.available_features, *self.family.features, self.opt}
         config.environment = {**config.environment, "OMP_TARGET_OFFLOAD": "mandatory"}
         compilers = {key: f"{command} {COMPILE_FLAGS}" for key, command in COMPILERS.items()}
-        values = {"%arch": self.arch, "%opt": f"-{self.opt}", "%warp-size": self.family.warp_size}
+        values = {
+            "%arch": self.arch,
+            "%opt": f"-{self.opt}",
+            "%warp-size": self.family.warp_size,
+            "%triple": self.family.triple,
+        }
         config.substitutions = literal(compilers | values) + config.substitutions
         exec_root = os.path.join(test.suite.exec_root, name)
         suite = lit.Test.TestSuite(name, test.suite.source_root, exec_root, config)

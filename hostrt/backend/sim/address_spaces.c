@@ -121,11 +121,23 @@ static void choose_offset(struct placer *placer, LLVMValueRef variable) {
   PUSH(placer->placements, (struct placement){variable, offset});
 }
 
+// Every array without a size names the launch's dynamic memory, which follows all variables.
+static bool is_dynamic(struct rewriter *rewriter, LLVMValueRef variable) {
+  return LLVMIsDeclaration(variable) &&
+         !LLVMABISizeOfType(LLVMGetModuleDataLayout(rewriter->module),
+                            LLVMGlobalGetValueType(variable));
+}
+
 void place_shared_variables(struct rewriter *rewriter) {
   struct placer placer = {.rewriter = rewriter};
   FOR_EACH_GLOBAL (global, rewriter->module)
-    if (is_shared_variable(global))
+    if (is_shared_variable(global) && !is_dynamic(rewriter, global))
       choose_offset(&placer, global);
+  size_t *end = &rewriter->program->shared_bytes;
+  *end = round_up(*end, BACKEND_ALIGNMENT);
+  FOR_EACH_GLOBAL (global, rewriter->module)
+    if (is_shared_variable(global) && is_dynamic(rewriter, global))
+      PUSH(placer.placements, (struct placement){global, *end});
   if (!placer.placements.count)
     return;
   qsort(placer.placements.at, placer.placements.count, sizeof(struct placement), compare_variables);

@@ -9,12 +9,27 @@
 
 static const struct launch *launch(void) { return this_lane->team->launch; }
 
-static uint32_t zero(void) { return 0; }
-static uint32_t one(void) { return 1; }
-static uint32_t thread_number(void) { return this_lane->thread; }
-static uint32_t thread_count(void) { return launch()->grid.threads; }
-static uint32_t team_number(void) { return this_lane->team->number; }
-static uint32_t team_count(void) { return launch()->grid.teams; }
+// Threads and teams are numbered along x first. Most grids have only that, and need no division.
+static uint32_t coordinate(uint32_t number, const uint32_t shape[3], int axis) {
+  for (int i = 0; i < axis; i++)
+    number /= shape[i];
+  return number < shape[axis] ? number : number % shape[axis];
+}
+
+#define DEFINE_AXIS(name, axis)                                                                    \
+  static uint32_t thread_count_##name(void) { return launch()->grid.thread_shape[axis]; }          \
+  static uint32_t team_count_##name(void) { return launch()->grid.team_shape[axis]; }              \
+  static uint32_t thread_number_##name(void) {                                                     \
+    return coordinate(this_lane->thread, launch()->grid.thread_shape, axis);                       \
+  }                                                                                                \
+  static uint32_t team_number_##name(void) {                                                       \
+    return coordinate(this_lane->team->number, launch()->grid.team_shape, axis);                   \
+  }
+DEFINE_AXIS(x, 0)
+DEFINE_AXIS(y, 1)
+DEFINE_AXIS(z, 2)
+
+static uint32_t dynamic_shared_bytes(void) { return launch()->grid.shared_bytes; }
 static uint32_t lane_number(void) { return this_lane->index; }
 static uint32_t warp_size(void) { return launch()->kernel->warp_size; }
 static uint32_t lds_id(void) { return launch()->kernel->lds_id; }
@@ -25,7 +40,7 @@ static char *shared_base(void) { return this_lane->team->shared; }
 static char *private_base(void) { return this_lane->stack; }
 
 static bool is_shared(uintptr_t address) {
-  return address - (uintptr_t)shared_base() < launch()->kernel->program->shared_bytes;
+  return address - (uintptr_t)shared_base() < team_shared_bytes(launch());
 }
 
 static bool is_private(uintptr_t address) {
@@ -122,8 +137,8 @@ static uint32_t count_below_high(uint32_t mask, uint32_t sum) {
 
 #define PLAIN(name, function) {name, (void *)(function), false}
 #define CONVERGED(name, function) {name, (void *)(function), true}
-#define ONE_DIMENSION(name, x, others)                                                             \
-  PLAIN(name ".x", x), PLAIN(name ".y", others), PLAIN(name ".z", others)
+#define EACH_AXIS(name, function)                                                                  \
+  PLAIN(name ".x", function##_x), PLAIN(name ".y", function##_y), PLAIN(name ".z", function##_z)
 
 const struct builtin builtins[] = {
     PLAIN(BUILTIN_SHARED_BASE, shared_base),
@@ -134,10 +149,11 @@ const struct builtin builtins[] = {
     PLAIN("sim.trap", trap),
     PLAIN("sim.readsteadycounter", now_ns),
 
-    ONE_DIMENSION("sim.nvvm.read.ptx.sreg.tid", thread_number, zero),
-    ONE_DIMENSION("sim.nvvm.read.ptx.sreg.ntid", thread_count, one),
-    ONE_DIMENSION("sim.nvvm.read.ptx.sreg.ctaid", team_number, zero),
-    ONE_DIMENSION("sim.nvvm.read.ptx.sreg.nctaid", team_count, one),
+    EACH_AXIS("sim.nvvm.read.ptx.sreg.tid", thread_number),
+    EACH_AXIS("sim.nvvm.read.ptx.sreg.ntid", thread_count),
+    EACH_AXIS("sim.nvvm.read.ptx.sreg.ctaid", team_number),
+    EACH_AXIS("sim.nvvm.read.ptx.sreg.nctaid", team_count),
+    PLAIN("sim.nvvm.read.ptx.sreg.dynamic_smem_size", dynamic_shared_bytes),
     PLAIN("sim.nvvm.read.ptx.sreg.laneid", lane_number),
     PLAIN("sim.nvvm.read.ptx.sreg.warpsize", warp_size),
     PLAIN("sim.nvvm.isspacep.shared", is_shared),
@@ -158,8 +174,8 @@ const struct builtin builtins[] = {
     PLAIN("sim.nvvm.shfl.sync.idx.i32", shuffle_index),
     CONVERGED("sim.nvvm.activemask", converged_lanes),
 
-    ONE_DIMENSION("sim.amdgcn.workitem.id", thread_number, zero),
-    ONE_DIMENSION("sim.amdgcn.workgroup.id", team_number, zero),
+    EACH_AXIS("sim.amdgcn.workitem.id", thread_number),
+    EACH_AXIS("sim.amdgcn.workgroup.id", team_number),
     PLAIN("sim.amdgcn.wavefrontsize", warp_size),
     PLAIN("sim.amdgcn.dispatch.ptr", packet),
     PLAIN("sim.amdgcn.implicitarg.ptr", hidden_arguments),

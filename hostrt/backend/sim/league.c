@@ -180,6 +180,18 @@ static void *work(void *argument) {
   }
 }
 
+static void describe_grid_to_amdgcn(struct launch *launch) {
+  for (int axis = 0; axis < 3; axis++) {
+    uint32_t teams = launch->grid.team_shape[axis], threads = launch->grid.thread_shape[axis];
+    launch->packet.threads[axis] = launch->hidden_arguments.threads[axis] = threads;
+    launch->packet.grid_threads[axis] = teams * threads;
+    launch->hidden_arguments.teams[axis] = teams;
+    if (!axis || teams * threads > 1)
+      launch->packet.dimensions = axis + 1;
+  }
+  launch->hidden_arguments.dynamic_shared_bytes = launch->grid.shared_bytes;
+}
+
 struct status league_run(const struct launch *launch, uint64_t deadlock_seconds) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, find_cores);
@@ -188,6 +200,7 @@ struct status league_run(const struct launch *launch, uint64_t deadlock_seconds)
                             .lock = PTHREAD_MUTEX_INITIALIZER, .ended = PTHREAD_COND_INITIALIZER,
                             .most_workers =
                                 MIN(SIM_PROCESSORS, SIM_RESIDENT_THREADS / launch->grid.threads)};
+  describe_grid_to_amdgcn(&league->launch);
   uint32_t workers =
       MIN(MIN((uint32_t)MAX(CPU_COUNT(&cores), 1), league->most_workers), launch->grid.teams);
   pthread_mutex_lock(&league->lock);

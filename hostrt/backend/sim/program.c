@@ -5,7 +5,9 @@
 #include <gnu/lib-names.h>
 #include <llvm-c/BitReader.h>
 #include <llvm-c/LLJIT.h>
+#include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
+#include <llvm-c/Transforms/PassBuilder.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -22,6 +24,17 @@ static struct status outcome(LLVMErrorRef error) {
 static void initialise_llvm(void) {
   LLVMInitializeNativeTarget();
   LLVMInitializeNativeAsmPrinter();
+  // Only this option selects the mode that a GPU's code generator runs the pass in.
+  const char *arguments[] = {"ferry", "-expand-variadics-override=lowering"};
+  LLVMParseCommandLineOptions(COUNT_OF(arguments), arguments, NULL);
+}
+
+// Clang has compiled va_arg for the GPU's layout of the arguments, so calls must use that too.
+static struct status lower_variadics(LLVMModuleRef module) {
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  struct status status = outcome(LLVMRunPasses(module, "expand-variadics", NULL, options));
+  LLVMDisposePassBuilderOptions(options);
+  return status;
 }
 
 static struct status define_builtins(LLVMOrcLLJITRef jit) {
@@ -63,6 +76,7 @@ static struct status read_module(struct bytes bitcode, struct rewriter *rewriter
   LLVMDisposeMemoryBuffer(buffer);
   LLVMContextSetDiagnosticHandler(rewriter->context, NULL, NULL);
   TRY(status);
+  TRY(lower_variadics(rewriter->module));
   LLVMOrcLLJITRef jit = rewriter->program->jit;
   return rewrite_module(rewriter, LLVMOrcLLJITGetTripleString(jit),
                         LLVMOrcLLJITGetDataLayoutStr(jit));

@@ -55,8 +55,11 @@ static const char *attribute(LLVMValueRef function, const char *key) {
 
 static uint32_t max_threads_of(LLVMValueRef kernel) {
   const char *amd_range = strchr(attribute(kernel, "amdgpu-flat-work-group-size"), ',');
+  char *rest;
   unsigned long bound =
-      strtoul(amd_range ? amd_range + 1 : attribute(kernel, "nvvm.maxntid"), NULL, 10);
+      strtoul(amd_range ? amd_range + 1 : attribute(kernel, "nvvm.maxntid"), &rest, 10);
+  while (*rest == ',') // nvptx may give one for each axis
+    bound *= strtoul(rest + 1, &rest, 10);
   return bound ? MIN(bound, SIM_MAX_THREADS) : SIM_MAX_THREADS;
 }
 
@@ -233,6 +236,7 @@ struct status rewrite_module(struct rewriter *rewriter, const char *triple, cons
     if (strcmp(name_of(global), "llvm.used") == 0 ||
         strcmp(name_of(global), "llvm.compiler.used") == 0)
       LLVMDeleteGlobal(global);
+  add_constructor_kernels(rewriter);
   place_shared_variables(rewriter);
   FOR_EACH_GLOBAL (global, module)
     TRY(export_variable(rewriter, global));

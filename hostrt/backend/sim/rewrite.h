@@ -21,6 +21,8 @@ struct rewriter {
 // Also fills in the program's kernels and variables.
 struct status rewrite_module(struct rewriter *rewriter, const char *triple, const char *layout);
 
+void add_constructor_kernels(struct rewriter *rewriter);
+
 // Moves the team-shared variables into one block, of which each team has its own.
 void place_shared_variables(struct rewriter *rewriter);
 // Makes amdgcn's 32-bit pointers offsets whenever they are stored or taken for integers.

@@ -220,7 +220,7 @@ static uint64_t mix(uint64_t hash, const void *begin, const void *end) {
 }
 
 uint64_t team_fingerprint(const struct team *team) {
-  uint64_t hash = mix(0, team->shared, team->shared + team->launch->kernel->program->shared_bytes);
+  uint64_t hash = mix(0, team->shared, team->shared + team_shared_bytes(team->launch));
   FOR_EACH_WARP (warp, team)
     FOR_EACH_LANE (lane, warp, warp->live)
       hash = mix(hash, lane->stack_pointer, lane->stack_top);
@@ -256,7 +256,7 @@ struct status team_set_up(struct team *team, const struct launch *launch) {
         .index = i % warp_size,
     };
   // A GPU leaves there whatever the last team did. Zeros would hide a read of it.
-  size_t shared_bytes = round_up(launch->kernel->program->shared_bytes + 1, BACKEND_ALIGNMENT);
+  size_t shared_bytes = round_up(team_shared_bytes(launch) + 1, BACKEND_ALIGNMENT);
   team->shared =
       memset(allocated(aligned_alloc(BACKEND_ALIGNMENT, shared_bytes)), 0xa5, shared_bytes);
   return OK;

@@ -24,9 +24,16 @@ struct launch {
   struct {
     uint32_t teams[3];
     uint16_t threads[3];
-    char rest[238];
+    char others[102];
+    uint32_t dynamic_shared_bytes;
+    char rest[132];
   } hidden_arguments;
 };
+
+// The program's variables, and then the launch's dynamic memory.
+static inline size_t team_shared_bytes(const struct launch *launch) {
+  return launch->kernel->program->shared_bytes + launch->grid.shared_bytes;
+}
 
 // Each lane that has not ended is in one of these sets, or running.
 struct warp {
