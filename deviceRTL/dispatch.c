@@ -1,5 +1,5 @@
 // Schedules whose pieces are handed out one by one: dynamic, guided, and whatever `runtime` and
-// `auto` stand for.
+// `auto` stand for. Clang sends `ordered` loops this way too, whatever their schedule.
 #include "icv.h"
 #include "sync.h"
 #include "workshare.h"
@@ -15,6 +15,8 @@ static TEAM_SHARED struct {
   uint64_t chunk; // 0: one block for each thread
   uint32_t kind;
   uint32_t tickets; // 32 bits, as a wider atomic on team-shared memory is a loop on nvptx
+  bool is_ordered;
+  uint32_t turn; // the iteration that may run its `ordered` region, modulo 2^32
 } loop;
 
 // A region of one thread gets its whole loop at the first request, so the range is kept only until
@@ -23,6 +25,7 @@ static TEAM_SHARED struct range lone_range;
 static TEAM_SHARED struct range nested_ranges[GPU_MAX_THREADS];
 
 static TEAM_SHARED bool is_first_request[GPU_MAX_THREADS];
+static TEAM_SHARED uint32_t iterations[GPU_MAX_THREADS]; // the one that each thread is running
 
 INLINE __gpu_local struct range *serial_range(void) {
   return __ferry_may_nest ? &nested_ranges[gpu_thread()] : &lone_range;
@@ -30,7 +33,15 @@ INLINE __gpu_local struct range *serial_range(void) {
 
 INLINE void describe_loop(int32_t schedule, struct range range, int64_t chunk) {
   uint32_t kind;
-  switch (schedule & ~CLANG_MONOTONICITY_BITS) {
+  schedule &= ~CLANG_MONOTONICITY_BITS;
+  bool is_ordered = schedule >= CLANG_STATIC_CHUNKED + CLANG_ORDERED_OFFSET;
+  switch (is_ordered ? schedule - CLANG_ORDERED_OFFSET : schedule) {
+  case CLANG_STATIC:
+    chunk = 0;
+    __attribute__((fallthrough));
+  case CLANG_STATIC_CHUNKED:
+    kind = SCHEDULE_STATIC;
+    break;
   case CLANG_DYNAMIC:
     kind = SCHEDULE_DYNAMIC;
     break;
@@ -48,9 +59,11 @@ INLINE void describe_loop(int32_t schedule, struct range range, int64_t chunk) {
     fault(FERRY_FAULT_UNKNOWN_SCHEDULE);
   }
   if (kind == SCHEDULE_AUTO) {
-    kind = DEFAULT_ICVS.schedule;
+    kind = is_ordered ? SCHEDULE_DYNAMIC : DEFAULT_ICVS.schedule;
     chunk = DEFAULT_ICVS.chunk;
   }
+  if (GPU_IS_LOCKSTEP && is_ordered && kind == SCHEDULE_STATIC)
+    fault(FERRY_FAULT_LOCKSTEP_ORDER);
   // Where tickets would run out, one stands for several chunks in a row, as if one thread had
   // happened to ask for them all.
   if (kind != SCHEDULE_STATIC) {
@@ -61,6 +74,8 @@ INLINE void describe_loop(int32_t schedule, struct range range, int64_t chunk) {
   loop.chunk = chunk;
   loop.kind = kind;
   loop.tickets = 0;
+  loop.is_ordered = is_ordered;
+  loop.turn = 0;
 }
 
 INLINE void start_loop(int32_t gtid, int32_t schedule, struct range range, int64_t chunk) {
@@ -98,12 +113,33 @@ INLINE struct piece ticket_piece(uint64_t ticket, uint32_t threads) {
 INLINE struct piece next_piece(struct rank rank, struct range range, uint64_t previous) {
   bool is_first = is_first_request[gpu_thread()];
   is_first_request[gpu_thread()] = false;
+  // Lanes in lockstep cannot wait for each other's turn, so one of each wave does its asking.
+  if (GPU_IS_LOCKSTEP && rank.size > 1 && loop.is_ordered && gpu_lane() != 0)
+    return (struct piece){0};
   if (rank.size > 1 && loop.kind != SCHEDULE_STATIC)
     return ticket_piece(gpu_fetch_add(&loop.tickets, 1, SCOPE_TEAM), rank.size);
   if (rank.size > 1 && loop.chunk)
     return chunk_piece(range.count, loop.chunk,
                        is_first ? rank.id : previous / loop.chunk + rank.size);
   return is_first ? block_piece(range.count, rank) : (struct piece){0};
+}
+
+ENTRY void __kmpc_ordered(ident_t *loc, int32_t gtid) {
+  if (thread_rank(gtid).size == 1)
+    return;
+  while (gpu_load(&loop.turn, SCOPE_TEAM) != iterations[gpu_thread()])
+    ;
+  gpu_fence(SCOPE_TEAM);
+}
+
+ENTRY void __kmpc_end_ordered(ident_t *loc, int32_t gtid) {}
+
+// Ends an iteration of an `ordered` loop, which may have skipped its `ordered` region.
+INLINE void pass_turn(int32_t gtid) {
+  if (thread_rank(gtid).size == 1)
+    return;
+  __kmpc_ordered(NULL, gtid);
+  gpu_store(&loop.turn, ++iterations[gpu_thread()], SCOPE_TEAM);
 }
 
 #define DEFINE_ENTRIES(suffix, T, U, S)                                                            \
@@ -121,12 +157,14 @@ INLINE struct piece next_piece(struct rank rank, struct range range, uint64_t pr
       return 0;                                                                                    \
     *lower = (T)(range.origin + piece.first);                                                      \
     *upper = (T)(range.origin + piece.first + piece.size - 1);                                     \
+    if (rank.size > 1)                                                                             \
+      iterations[gpu_thread()] = piece.first;                                                      \
     *stride = 1;                                                                                   \
     *is_last = piece.first + piece.size == range.count;                                            \
     return 1;                                                                                      \
   }                                                                                                \
                                                                                                    \
-  ENTRY void __kmpc_dispatch_fini_##suffix(ident_t *loc, int32_t gtid) {}
+  ENTRY void __kmpc_dispatch_fini_##suffix(ident_t *loc, int32_t gtid) { pass_turn(gtid); }
 FOR_EACH_INDEX_TYPE(DEFINE_ENTRIES)
 
 ENTRY void __kmpc_dispatch_deinit(ident_t *loc, int32_t gtid) {}

@@ -12,6 +12,9 @@
 #define ENTRY __attribute__((always_inline))
 #define INLINE static inline __attribute__((always_inline))
 
+// For a name from the C library, which a program may have defined for the device itself.
+#define REPLACEABLE __attribute__((weak))
+
 // Defines a variable of which each team has its own. The hardware cannot initialise these.
 #define TEAM_SHARED __attribute__((loader_uninitialized)) __gpu_local
 
@@ -42,6 +45,9 @@ INLINE uint32_t gpu_teams(void) { return __gpu_num_blocks_x(); }
 
 #if defined(__NVPTX__)
 
+// Whether a lane that spins keeps the other lanes of its warp from running.
+#define GPU_IS_LOCKSTEP false
+
 INLINE uint32_t gpu_warp_size(void) { return 32; }
 
 // Clang gives every nvptx fence system scope, which waits for the PCIe bus.
@@ -53,6 +59,8 @@ INLINE void gpu_fence(int scope) {
   else
     __atomic_thread_fence(__ATOMIC_ACQ_REL);
 }
+
+INLINE void gpu_pause(void) { __asm__ volatile("nanosleep.u32 64;" ::: "memory"); }
 
 // Adds 1, releasing and acquiring at device scope. A fence on either side would wait twice.
 INLINE uint32_t gpu_count_in(uint32_t *counter) {
@@ -76,9 +84,13 @@ INLINE uint32_t gpu_shuffle_down(uint64_t lanes, uint32_t value, uint32_t delta,
 
 #elif defined(__AMDGPU__)
 
+#define GPU_IS_LOCKSTEP true
+
 INLINE uint32_t gpu_warp_size(void) { return __gpu_num_lanes(); }
 
 #define gpu_fence(scope) __scoped_atomic_thread_fence(__ATOMIC_ACQ_REL, scope)
+
+INLINE void gpu_pause(void) { __gpu_thread_suspend(); }
 
 INLINE uint32_t gpu_count_in(uint32_t *counter) {
   return __scoped_atomic_fetch_add(counter, 1, __ATOMIC_ACQ_REL, SCOPE_DEVICE);

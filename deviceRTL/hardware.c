@@ -15,12 +15,13 @@ ENTRY int32_t __kmpc_get_hardware_thread_id_in_block(void) {
   return (int32_t)gpu_thread();
 }
 
-// In a kernel that it has made SPMD, Clang asks this for one purpose: the chunk of a `distribute`
+// In a kernel that it has made SPMD, Clang asks this for two purposes. One is a critical section,
+// which it announces just before. The other comes earlier, and is the chunk of a `distribute`
 // without a dist_schedule clause, which is the implementation's choice. Chunks of one team's width
 // would cost a fork, a join and a team reduction for every iteration of a thread. So the answer is
 // one that no clause can give, by which workshare.c knows that it may choose.
 ENTRY int32_t __kmpc_get_hardware_num_threads_in_block(void) {
-  return is_native_spmd() ? DEFAULT_CHUNK : (int32_t)gpu_threads();
+  return is_native_spmd() && !__ferry_has_met_critical ? DEFAULT_CHUNK : (int32_t)gpu_threads();
 }
 
 ENTRY int32_t __kmpc_get_hardware_num_blocks(void) { return (int32_t)gpu_teams(); }

@@ -10,6 +10,7 @@ struct block {
   _Alignas(FERRY_HEAP_UNIT) uint32_t next; // while on a list
   uint32_t size_class;                     // the block has 2^size_class units, this header included
   uint32_t owners;
+  uint32_t lead; // in the unit before an over-aligned pointer: the units back to the real header
 };
 
 // See FERRY_HEAP_USER_SYMBOL.
@@ -78,6 +79,7 @@ static struct block *scavenge(uint32_t size_class) {
 }
 
 __attribute__((noinline)) void *__ferry_heap_allocate(size_t size, uint32_t owners) {
+  forbid_guarding();
   if (size / FERRY_HEAP_UNIT >= __ferry_device.heap_units) {
     __ferry_heap_in_use = 1;
     return NULL;
@@ -91,11 +93,33 @@ __attribute__((noinline)) void *__ferry_heap_allocate(size_t size, uint32_t owne
   if (!block)
     return NULL;
   block->owners = owners;
+  block->lead = 0;
   return block + 1;
 }
 
+void *__ferry_heap_allocate_aligned(size_t alignment, size_t size) {
+  size_t slack = alignment > FERRY_HEAP_UNIT ? alignment - FERRY_HEAP_UNIT : 0;
+  struct block *start = __ferry_heap_allocate(__builtin_elementwise_add_sat(size, slack), 1);
+  if (!start || !slack)
+    return start;
+  struct block *aligned = __builtin_align_up(start, alignment);
+  aligned[-1].lead = aligned - start;
+  return aligned;
+}
+
+INLINE struct block *block_of(void *pointer) {
+  struct block *before = (struct block *)pointer - 1;
+  return before - before->lead;
+}
+
+size_t __ferry_heap_room(void *pointer) {
+  struct block *block = block_of(pointer);
+  return (char *)(block + (1ull << block->size_class)) - (char *)pointer;
+}
+
 __attribute__((noinline)) void __ferry_heap_free(void *pointer) {
-  struct block *block = (struct block *)pointer - 1;
+  forbid_guarding();
+  struct block *block = block_of(pointer);
   gpu_fence(SCOPE_DEVICE);
   if (gpu_fetch_add(&block->owners, -1, SCOPE_DEVICE) == 1)
     push(block);

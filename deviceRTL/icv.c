@@ -1,11 +1,6 @@
 // The routines that change internal control variables.
 #include "icv.h"
 
-INLINE __gpu_local struct icvs *icvs_to_change(void) {
-  gpu_store(&__ferry_icvs_changed, true, SCOPE_TEAM);
-  return &__ferry_icvs[gpu_thread()];
-}
-
 ENTRY void omp_set_num_threads(int num_threads) {
   if (num_threads > 0)
     icvs_to_change()->num_threads = min(num_threads, GPU_MAX_THREADS);

@@ -13,13 +13,16 @@ enum schedule_kind {
 };
 #define SCHEDULE_MONOTONIC 0x80000000u
 
+// Exactly one word, which the optimiser follows better than a struct with padding.
 struct icvs {
   uint64_t chunk : 32;
   uint64_t num_threads : 11; // 0: as many as the thread limit allows
   uint64_t schedule : 3;
   uint64_t monotonic : 1;
   uint64_t max_active_levels : 1;
-  uint64_t unused : 16; // makes the struct one scalar, which the optimiser follows better
+  uint64_t in_task : 1;
+  uint64_t in_final : 1;
+  uint64_t allocator : 14; // 0: the default one
 };
 
 // Chunks of one give neighbouring lanes neighbouring elements.
@@ -36,6 +39,17 @@ INLINE struct icvs icvs(void) {
 }
 
 INLINE void set_icvs(struct icvs value) { __ferry_icvs[gpu_thread()] = value; }
+
+INLINE __gpu_local struct icvs *icvs_to_change(void) {
+  gpu_store(&__ferry_icvs_changed, true, SCOPE_TEAM);
+  return &__ferry_icvs[gpu_thread()];
+}
+
+// The threads of a new region start with the variables of the task that meets it.
+INLINE struct icvs inherited(struct icvs outer) {
+  outer.in_task = outer.in_final = false;
+  return outer;
+}
 
 // The size of a region that has no num_threads clause.
 INLINE uint32_t default_num_threads(void) {

@@ -16,6 +16,7 @@ ENTRY int32_t __kmpc_target_init(const struct ferry_kernel_environment *kernel, 
     __ferry_slot_bytes = ferry_slot_bytes(kernel);
     __ferry_launch = argument;
     __ferry_has_partial_regions = kernel->mode == FERRY_MODE_GENERIC;
+    __ferry_has_met_critical = false;
     __ferry_icvs_changed = false;
     __ferry_sync_init();
     __ferry_stack_init();

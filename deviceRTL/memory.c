@@ -15,15 +15,14 @@ ENTRY void __ferry_stack_init(void) { stack_top = 0; }
 INLINE size_t padded(size_t size) { return __builtin_align_up(size, STACK_ALIGNMENT); }
 
 INLINE void *allocate(size_t size, bool may_use_stack, uint32_t owners) {
-  if (may_use_stack && size < STACK_BYTES - stack_top) {
+  // Global constructors run without __kmpc_target_init, on one thread, and find any value here.
+  bool is_sane = stack_top <= STACK_BYTES && stack_top % STACK_ALIGNMENT == 0;
+  if (may_use_stack && is_sane && size < STACK_BYTES - stack_top) {
     void *pointer = (void *)&stack[stack_top];
     stack_top += padded(size);
     return pointer;
   }
-  void *pointer = __ferry_heap_allocate(size, owners);
-  if (!pointer)
-    fault(FERRY_FAULT_HEAP_EXHAUSTED);
-  return pointer;
+  return heap_or_fault(__ferry_heap_allocate(size, owners));
 }
 
 // Threads in unison stand for one, so they get one variable. It may be a `lastprivate` variable of

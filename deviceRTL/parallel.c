@@ -32,7 +32,7 @@ INLINE void run_on_workers(void *wrapper, struct nesting inner, void **captures,
   work.wrapper = wrapper;
   work.captures = shared;
   work.nesting = inner;
-  work.icvs = icvs();
+  work.icvs = inherited(icvs());
   gpu_unaligned_barrier();
   gpu_unaligned_barrier();
   if (!fits)
@@ -81,6 +81,7 @@ ENTRY void __kmpc_parallel_60(ident_t *loc, int32_t gtid, int32_t condition, int
     gpu_aligned_barrier();
   if (is_whole_team || !is_collective || gpu_thread() < size) {
     set_nesting(inner);
+    set_icvs(inherited(outer_icvs));
     run_region(region, is_whole_team, captures, count);
     set_nesting(outer);
     set_icvs(outer_icvs);

@@ -11,6 +11,7 @@ TEAM_SHARED int32_t __ferry_usual_width;
 TEAM_SHARED uint32_t __ferry_slot_bytes;
 void *TEAM_SHARED __ferry_launch;
 TEAM_SHARED bool __ferry_has_partial_regions;
+TEAM_SHARED bool __ferry_has_met_critical;
 TEAM_SHARED bool __ferry_in_unison[GPU_MAX_THREADS];
 TEAM_SHARED struct nesting __ferry_nesting[GPU_MAX_THREADS];
 

@@ -23,6 +23,9 @@ extern void *__gpu_local __ferry_launch;
 // before it enters one, so it folds to false in a kernel that has none.
 extern __gpu_local bool __ferry_has_partial_regions;
 
+// See __kmpc_get_hardware_num_threads_in_block. It too folds to false where it can.
+extern __gpu_local bool __ferry_has_met_critical;
+
 INLINE bool is_generic(void) { return __ferry_mode == FERRY_MODE_GENERIC; }
 INLINE bool is_native_spmd(void) { return __ferry_mode == FERRY_MODE_SPMD; }
 INLINE bool is_guarded_spmd(void) { return __ferry_mode == FERRY_MODE_GENERIC_SPMD; }
@@ -105,6 +108,10 @@ INLINE struct rank thread_rank(int32_t gtid) {
 }
 
 INLINE struct rank team_rank(void) { return (struct rank){gpu_team(), gpu_teams()}; }
+
+// OpenMPOpt would make a kernel SPMD by guarding each write in the caller, as if all threads took
+// the same path through it. It gives up at assembly.
+INLINE void forbid_guarding(void) { __asm__ volatile(""); }
 
 // Ends the kernel. The host prints the message.
 INLINE _Noreturn void fault(enum ferry_fault why) {

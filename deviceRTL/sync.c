@@ -35,6 +35,11 @@ ENTRY void __kmpc_barrier_simple_spmd(ident_t *loc, int32_t gtid) {
 
 ENTRY void __kmpc_barrier_simple_generic(ident_t *loc, int32_t gtid) { gpu_unaligned_barrier(); }
 
+ENTRY int32_t __kmpc_cancel_barrier(ident_t *loc, int32_t gtid) {
+  __kmpc_barrier(loc, gtid);
+  return 0;
+}
+
 ENTRY void __kmpc_flush(ident_t *loc) {
   __scoped_atomic_thread_fence(__ATOMIC_SEQ_CST, SCOPE_DEVICE);
 }

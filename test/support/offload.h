@@ -54,7 +54,7 @@ static inline void increment(int *counter) {
 }
 
 // Device code cannot print, so it leaves the line of a failed check here for verdict().
-#pragma omp declare target
+#pragma omp begin declare target
 static int failed_line;
 #pragma omp end declare target
 
