@@ -19,6 +19,7 @@ typedef struct backend_stream backend_stream;
 
 struct device_info {
   char name[128];
+  char uid[48];
   char target[32]; // what to give --offload-arch
   unsigned sm;
   uint32_t processors;
@@ -27,6 +28,7 @@ struct device_info {
   uint64_t clock_hz; // of the counter that device code reads for the time
   uint64_t memory_bytes;
   uint64_t shared_bytes; // of a team
+  bool reaches_pageable_memory;
 };
 
 struct kernel_info {
@@ -37,10 +39,17 @@ struct kernel_info {
 
 enum memory_kind {
   MEMORY_DEVICE,
-  MEMORY_PINNED, // host memory that the device reaches at the same address
+  MEMORY_PINNED,  // host memory that the device reaches at the same address
+  MEMORY_MANAGED, // moves to whichever side uses it
 };
 
-enum direction { HOST_TO_DEVICE, DEVICE_TO_HOST };
+// The last is within a device, or to another of the same back end.
+enum direction { HOST_TO_DEVICE, DEVICE_TO_HOST, DEVICE_TO_DEVICE };
+
+// How often a copy repeats, and how many bytes apart.
+struct axis {
+  size_t count, to_pitch, from_pitch;
+};
 
 struct grid {
   uint32_t teams, threads; // in all
@@ -56,6 +65,8 @@ static inline struct grid linear_grid(uint32_t teams, uint32_t threads) {
 enum { BACKEND_ALIGNMENT = 256 };
 
 struct backend {
+  const char *vendor; // whose libraries can use its contexts and streams; NULL if nobody's
+
   // Fails, saying why, if there is no device.
   struct status (*discover)(const struct settings *settings, int *count);
   struct status (*describe)(int index, struct device_info *info);
@@ -64,6 +75,8 @@ struct backend {
 
   struct status (*allocate)(backend_context *, enum memory_kind, size_t size, void **memory);
   void (*release)(backend_context *, enum memory_kind, void *memory, size_t size);
+  // Whether the range is pinned or managed memory, whoever allocated it.
+  bool (*reaches)(backend_context *, const void *host, size_t size);
 
   struct status (*load)(backend_context *, const struct image *, backend_module **module);
   void (*unload)(backend_context *, backend_module *);
@@ -76,8 +89,11 @@ struct backend {
                              uint32_t *teams);
 
   struct status (*create_stream)(backend_context *, backend_stream **stream);
+  void (*destroy_stream)(backend_context *, backend_stream *);
   struct status (*copy)(backend_context *, backend_stream *, enum direction, void *to,
                         const void *from, size_t size);
+  struct status (*copy_rows)(backend_context *, backend_stream *, enum direction, void *to,
+                             const void *from, size_t width, struct axis rows);
   struct status (*fill)(backend_context *, backend_stream *, void *to, uint8_t byte, size_t size);
   // Every argument of a kernel is 64 bits wide.
   struct status (*launch)(backend_context *, backend_stream *, backend_kernel *, struct grid,
@@ -86,6 +102,7 @@ struct backend {
   struct status (*signal)(backend_context *, backend_stream *, uint32_t *flag);
   // STATUS_BUSY until all operations have finished.
   struct status (*poll)(backend_context *, backend_stream *);
+  struct status (*synchronize)(backend_context *, backend_stream *);
 };
 
 extern const struct backend cuda_backend;

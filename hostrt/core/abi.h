@@ -3,6 +3,7 @@
 #ifndef FERRY_ABI_H
 #define FERRY_ABI_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #define ANOTHER_CLANG "was built by another version of Clang; rebuild it with ferry-cc (Clang 22)"
@@ -97,6 +98,13 @@ struct kernel_arguments {
   int32_t num_teams[3];    // 0: no clause
   int32_t thread_limit[3]; // 0: no clause
   uint32_t dynamic_shared_bytes;
+};
+
+// One list item of a `depend` clause.
+struct dependence {
+  uintptr_t address;
+  size_t size;
+  uint8_t kind;
 };
 
 enum { DEFAULT_DEVICE = -1 };

@@ -28,7 +28,7 @@ struct device *device_for(int64_t number) {
   struct device *device = device_at(number);
   if (!device) {
     int count = device_count();
-    if (count && number != count && number != DEFAULT_DEVICE)
+    if (count && !is_host_number(number))
       fatal("there is no device %" PRId64 ": the devices are 0 to %d, and %d is the host", number,
             count - 1, count);
     return NULL;

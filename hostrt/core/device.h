@@ -34,6 +34,13 @@ int device_count(void);
 // NULL if there is none of that number. The device may not be open yet.
 struct device *device_at(int64_t number);
 
+// omp_initial_device is -1.
+static inline bool is_host_number(int64_t number) {
+  return number == -1 || number == device_count();
+}
+
+static inline bool device_is_open(struct device *device) { return device->generation != 0; }
+
 // The device, open and with the program's images loaded, or NULL if the number stands for the host.
 struct device *device_for(int64_t number);
 

@@ -58,6 +58,12 @@ static void trim(struct pool *pool, uint64_t idle_limit) {
   }
 }
 
+void pool_trim(struct pool *pool) {
+  pthread_mutex_lock(&pool->lock);
+  trim(pool, 0);
+  pthread_mutex_unlock(&pool->lock);
+}
+
 // `needed` is the least that will do when the device has no room for `bytes`.
 static struct status obtain_slab(struct pool *pool, size_t bytes, size_t needed,
                                  struct slab **result) {

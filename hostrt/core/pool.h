@@ -30,6 +30,9 @@ void pool_init(struct pool *pool, const struct backend *backend, backend_context
 // is less.
 struct status pool_allocate(struct pool *pool, size_t size, void **block);
 
+// Gives all idle memory back to the driver.
+void pool_trim(struct pool *pool);
+
 // False if `block` did not come from this pool. The device must have finished with it.
 bool pool_free(struct pool *pool, void *block);
 

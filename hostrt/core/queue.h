@@ -70,6 +70,9 @@ void queue_finish(struct queue *queue);
 // The host memory must stay as it is until the queue is finished.
 void queue_upload(struct queue *queue, void *device, const void *host, size_t size);
 void queue_download(struct queue *queue, void *host, const void *device, size_t size);
+void queue_copy_across(struct queue *queue, void *to_device, const void *from_device, size_t size);
+void queue_copy_rows(struct queue *queue, enum direction direction, void *to, const void *from,
+                     size_t width, struct axis rows);
 void queue_fill(struct queue *queue, void *device, uint8_t byte, size_t size);
 
 // These take their value at once, and are ordered after the copies before them.

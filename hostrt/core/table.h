@@ -32,8 +32,9 @@ struct mapping {
   uint64_t made_in, left_in, counted_in[COUNTERS];
   uint32_t pins; // constructs that are using it: it outlives them, in the table or not
 
-  bool is_permanent; // its reference count is infinite
-  bool is_packed;    // its storage is in the pack of the construct that made it
+  bool is_permanent;  // its reference count is infinite
+  bool is_associated; // by omp_target_associate_ptr
+  bool is_packed;     // its storage is in the pack of the construct that made it
   // Its data is on its way in or out, or it is packed. Only that construct may use it.
   bool is_busy;
   bool was_awaited;

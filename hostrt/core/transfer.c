@@ -19,6 +19,18 @@ static void copy(struct queue *queue, enum direction direction, void *to, const 
   queue->progress = direction == HOST_TO_DEVICE ? QUEUE_UPLOADING : QUEUE_WORKING;
 }
 
+void queue_copy_across(struct queue *queue, void *to_device, const void *from_device, size_t size) {
+  copy(queue, DEVICE_TO_DEVICE, to_device, from_device, size);
+}
+
+void queue_copy_rows(struct queue *queue, enum direction direction, void *to, const void *from,
+                     size_t width, struct axis rows) {
+  struct device *device = queue->device;
+  queue_check(queue, device->backend->copy_rows(device->context, queue->stream, direction, to, from,
+                                                width, rows));
+  queue->progress = QUEUE_WORKING;
+}
+
 void queue_fill(struct queue *queue, void *device, uint8_t byte, size_t size) {
   const struct backend *backend = queue->device->backend;
   queue_check(queue, backend->fill(queue->device->context, queue->stream, device, byte, size));

@@ -1,9 +1,9 @@
 // The host side of the OpenMP API that concerns devices, and Ferry's additions to it.
-#include "core/abi.h"
 #include "core/device.h"
 
 #include <ferry.h>
 #include <omp.h>
+#include <string.h>
 
 // libomp has these three too, and asks the next library for the answer.
 EXPORT int omp_get_num_devices(void) { return device_count(); }
@@ -14,5 +14,30 @@ EXPORT const char *ferry_device_name(int number) {
   struct device *device = device_at(number);
   if (device)
     return device->info.name;
-  return number == device_count() || number == DEFAULT_DEVICE ? "host" : NULL;
+  return is_host_number(number) ? "host" : NULL;
+}
+
+EXPORT const char *omp_get_uid_from_device(int number) {
+  struct device *device = device_at(number);
+  return device ? device->info.uid : ferry_device_name(number);
+}
+
+EXPORT int omp_get_device_from_uid(const char *uid) {
+  for (int number = 0; uid && number <= device_count(); number++)
+    if (strcmp(uid, omp_get_uid_from_device(number)) == 0)
+      return number;
+  return omp_invalid_device;
+}
+
+// libomp's omp_pause_resource and omp_pause_resource_all look this up. A hard pause may lose the
+// device's data but need not, so both kinds free only what the program is not using.
+EXPORT int tgt_pause_resource(omp_pause_resource_t kind, int number) {
+  enum { ALL_DEVICES = -11 };
+  if ((kind != omp_pause_soft && kind != omp_pause_hard) ||
+      (number != ALL_DEVICES && !device_at(number)))
+    return 1;
+  for (int i = 0; i < device_count(); i++)
+    if ((number == i || number == ALL_DEVICES) && device_is_open(device_at(i)))
+      pool_trim(&device_at(i)->pool);
+  return 0;
 }

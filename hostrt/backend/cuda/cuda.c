@@ -3,6 +3,7 @@
 #include "support/util.h"
 
 #include <dlfcn.h>
+#include <string.h>
 
 // What a thread gets when nvlink cannot bound a kernel's stack. The driver's 1 KiB is a few calls
 // deep. The driver sets this much aside for every thread that the GPU can hold: 2 GiB on an H100.
@@ -65,12 +66,23 @@ static struct status discover(const struct settings *settings, int *count) {
   return *count ? OK : fail(STATUS_NOT_FOUND, "the NVIDIA driver shows no GPU");
 }
 
+// As nvidia-smi shows it.
+static struct status read_uid(int device, struct device_info *info) {
+  uint8_t uuid[16];
+  TRY(outcome(cuDeviceGetUuid(uuid, device)));
+  char *end = stpcpy(info->uid, "GPU");
+  for (size_t i = 0; i < sizeof uuid; i++)
+    end += sprintf(end, "%s%02x", i % 2 == 0 && i != 2 && i <= 10 ? "-" : "", uuid[i]);
+  return OK;
+}
+
 static struct status describe(int index, struct device_info *info) {
   int device;
   TRY(outcome(cuDeviceGet(&device, index)));
   TRY(outcome(cuDeviceGetName(info->name, sizeof info->name, device)));
   TRY(outcome(cuDeviceTotalMem(&info->memory_bytes, device)));
-  uint32_t major = 0, minor = 0, shared_bytes = 0;
+  TRY(read_uid(device, info));
+  uint32_t major = 0, minor = 0, shared_bytes = 0, reaches_pageable_memory = 0;
   const struct {
     uint32_t *value;
     int attribute;
@@ -78,6 +90,7 @@ static struct status describe(int index, struct device_info *info) {
       {&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR},
       {&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR},
       {&shared_bytes, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK},
+      {&reaches_pageable_memory, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS},
       {&info->processors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT},
       {&info->max_threads, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK},
       {&info->max_teams, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X},
@@ -85,6 +98,7 @@ static struct status describe(int index, struct device_info *info) {
   for (size_t i = 0; i < COUNT_OF(queries); i++)
     TRY(outcome(cuDeviceGetAttribute(queries[i].value, queries[i].attribute, device)));
   info->shared_bytes = shared_bytes;
+  info->reaches_pageable_memory = reaches_pageable_memory;
   info->clock_hz = NS_PER_SECOND;
   info->sm = major * 10 + minor;
   snprintf(info->target, sizeof info->target, "sm_%u", info->sm);
@@ -109,12 +123,26 @@ static struct status allocate(backend_context *context, enum memory_kind kind, s
                               void **memory) {
   unsigned flags = CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP;
   return IN_CONTEXT(context, kind == MEMORY_DEVICE ? cuMemAlloc(memory, size)
-                                                   : cuMemHostAlloc(memory, size, flags));
+                             : kind == MEMORY_PINNED
+                                 ? cuMemHostAlloc(memory, size, flags)
+                                 : cuMemAllocManaged(memory, size, CU_MEM_ATTACH_GLOBAL));
 }
 
 // Here and in unload, a failure is a context that is already gone, and its memory with it.
 static void release(backend_context *context, enum memory_kind kind, void *memory, size_t size) {
-  IN_CONTEXT(context, kind == MEMORY_DEVICE ? cuMemFree(memory) : cuMemFreeHost(memory));
+  IN_CONTEXT(context, kind == MEMORY_PINNED ? cuMemFreeHost(memory) : cuMemFree(memory));
+}
+
+// The driver has no host address for device memory, and does not know pageable memory at all.
+static bool reaches_byte(backend_context *context, const char *byte) {
+  void *host = NULL;
+  IN_CONTEXT(context,
+             cuPointerGetAttribute((void *)&host, CU_POINTER_ATTRIBUTE_HOST_POINTER, byte));
+  return host == byte;
+}
+
+static bool reaches(backend_context *context, const void *host, size_t size) {
+  return reaches_byte(context, host) && reaches_byte(context, (const char *)host + size - 1);
 }
 
 static struct status reserve_stack(backend_context *context, size_t wanted) {
@@ -165,11 +193,42 @@ static struct status create_stream(backend_context *context, backend_stream **st
   return IN_CONTEXT(context, cuStreamCreate(stream, CU_STREAM_NON_BLOCKING));
 }
 
+static void destroy_stream(backend_context *context, backend_stream *stream) {
+  IN_CONTEXT(context, cuStreamDestroy(stream));
+}
+
+// With unified addressing, cuMemcpyAsync finds which device each side is on.
 static struct status copy(backend_context *context, backend_stream *stream,
                           enum direction direction, void *to, const void *from, size_t size) {
-  return IN_CONTEXT(context, direction == HOST_TO_DEVICE
-                                 ? cuMemcpyHtoDAsync(to, from, size, stream)
-                                 : cuMemcpyDtoHAsync(to, from, size, stream));
+  return IN_CONTEXT(context, direction == HOST_TO_DEVICE ? cuMemcpyHtoDAsync(to, from, size, stream)
+                             : direction == DEVICE_TO_HOST
+                                 ? cuMemcpyDtoHAsync(to, from, size, stream)
+                                 : cuMemcpyAsync(to, from, size, stream));
+}
+
+static struct cuda_copy_side copy_side(bool is_host, const void *address, size_t pitch) {
+  return is_host ? (struct cuda_copy_side){.memory_type = CU_MEMORYTYPE_HOST,
+                                           .host = address,
+                                           .pitch = pitch}
+                 : (struct cuda_copy_side){
+                       .memory_type = CU_MEMORYTYPE_DEVICE, .device = address, .pitch = pitch};
+}
+
+// The driver may refuse a pitch that is very large, or that it did not choose itself.
+static struct status copy_rows(backend_context *context, backend_stream *stream,
+                               enum direction direction, void *to, const void *from, size_t width,
+                               struct axis rows) {
+  struct cuda_copy_2d plane = {copy_side(direction == HOST_TO_DEVICE, from, rows.from_pitch),
+                               copy_side(direction == DEVICE_TO_HOST, to, rows.to_pitch), width,
+                               rows.count};
+  int answer = CUDA_SUCCESS;
+  struct status status = IN_CONTEXT(context, answer = cuMemcpy2DAsync(&plane, stream));
+  if (answer != CUDA_ERROR_INVALID_VALUE)
+    return status;
+  for (size_t i = 0; i < rows.count; i++)
+    TRY(copy(context, stream, direction, (char *)to + i * rows.to_pitch,
+             (const char *)from + i * rows.from_pitch, width));
+  return OK;
 }
 
 static struct status fill(backend_context *context, backend_stream *stream, void *to, uint8_t byte,
@@ -198,22 +257,31 @@ static struct status poll_stream(backend_context *context, backend_stream *strea
   return IN_CONTEXT(context, cuStreamQuery(stream));
 }
 
+static struct status synchronize(backend_context *context, backend_stream *stream) {
+  return IN_CONTEXT(context, cuStreamSynchronize(stream));
+}
+
 const struct backend cuda_backend = {
+    .vendor = "nvidia",
     .discover = discover,
     .describe = describe,
     .accepts = accepts,
     .open = open_device,
     .allocate = allocate,
     .release = release,
+    .reaches = reaches,
     .load = load,
     .unload = unload,
     .find_variable = find_variable,
     .find_kernel = find_kernel,
     .occupancy = occupancy,
     .create_stream = create_stream,
+    .destroy_stream = destroy_stream,
     .copy = copy,
+    .copy_rows = copy_rows,
     .fill = fill,
     .launch = launch,
     .signal = signal_flag,
     .poll = poll_stream,
+    .synchronize = synchronize,
 };

@@ -6,6 +6,7 @@
 
 enum {
   CUDA_SUCCESS = 0,
+  CUDA_ERROR_INVALID_VALUE = 1,
   CUDA_ERROR_OUT_OF_MEMORY = 2,
   CUDA_ERROR_NOT_FOUND = 500,
   CUDA_ERROR_NOT_READY = 600,
@@ -16,12 +17,28 @@ enum {
   CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT = 16,
   CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75,
   CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76,
+  CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS = 88,
 
   CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 0,
   CU_LIMIT_STACK_SIZE = 0,
   CU_MEMHOSTALLOC_PORTABLE = 1,
   CU_MEMHOSTALLOC_DEVICEMAP = 2,
+  CU_MEM_ATTACH_GLOBAL = 1,
+  CU_MEMORYTYPE_HOST = 1,
+  CU_MEMORYTYPE_DEVICE = 2,
+  CU_POINTER_ATTRIBUTE_HOST_POINTER = 4,
   CU_STREAM_NON_BLOCKING = 1,
+};
+
+// CUDA_MEMCPY2D.
+struct cuda_copy_2d {
+  struct cuda_copy_side {
+    size_t x, y;
+    int memory_type;
+    const void *host, *device, *array;
+    size_t pitch;
+  } from, to;
+  size_t width, height;
 };
 
 // X(name, the exported symbol's suffix, parameters...). All return a CUresult. A CUdevice is an
@@ -32,6 +49,7 @@ enum {
   X(cuDeviceGetCount, "", int *)                                                                   \
   X(cuDeviceGet, "", int *, int)                                                                   \
   X(cuDeviceGetName, "", char *, int, int)                                                         \
+  X(cuDeviceGetUuid, "_v2", uint8_t *, int)                                                        \
   X(cuDeviceGetAttribute, "", uint32_t *, int, int)                                                \
   X(cuDeviceTotalMem, "_v2", uint64_t *, int)                                                      \
   X(cuDevicePrimaryCtxRetain, "", backend_context **, int)                                         \
@@ -40,9 +58,11 @@ enum {
   X(cuCtxGetLimit, "", size_t *, int)                                                              \
   X(cuCtxSetLimit, "", int, size_t)                                                                \
   X(cuMemAlloc, "_v2", void **, size_t)                                                            \
+  X(cuMemAllocManaged, "", void **, size_t, unsigned)                                              \
   X(cuMemFree, "_v2", void *)                                                                      \
   X(cuMemHostAlloc, "", void **, size_t, unsigned)                                                 \
   X(cuMemFreeHost, "", void *)                                                                     \
+  X(cuPointerGetAttribute, "", void *, int, const void *)                                          \
   X(cuModuleLoadData, "", backend_module **, const void *)                                         \
   X(cuModuleUnload, "", backend_module *)                                                          \
   X(cuModuleGetGlobal, "_v2", void **, size_t *, backend_module *, const char *)                   \
@@ -51,10 +71,14 @@ enum {
   X(cuOccupancyMaxActiveBlocksPerMultiprocessor, "", uint32_t *, backend_kernel *, uint32_t,       \
     size_t)                                                                                        \
   X(cuStreamCreate, "", backend_stream **, unsigned)                                               \
+  X(cuStreamDestroy, "_v2", backend_stream *)                                                      \
+  X(cuStreamSynchronize, "", backend_stream *)                                                     \
   X(cuStreamQuery, "", backend_stream *)                                                           \
   X(cuStreamWriteValue32, "_v2", backend_stream *, void *, uint32_t, unsigned)                     \
   X(cuMemcpyHtoDAsync, "_v2", void *, const void *, size_t, backend_stream *)                      \
   X(cuMemcpyDtoHAsync, "_v2", void *, const void *, size_t, backend_stream *)                      \
+  X(cuMemcpyAsync, "", void *, const void *, size_t, backend_stream *)                             \
+  X(cuMemcpy2DAsync, "_v2", const struct cuda_copy_2d *, backend_stream *)                         \
   X(cuMemsetD8Async, "", void *, unsigned char, size_t, backend_stream *)                          \
   X(cuLaunchKernel, "", backend_kernel *, unsigned, unsigned, unsigned, unsigned, unsigned,        \
     unsigned, unsigned, backend_stream *, void **, void **)

@@ -46,7 +46,9 @@ static struct status describe(int index, struct device_info *info) {
                                .max_teams = INT32_MAX,
                                .clock_hz = NS_PER_SECOND,
                                .memory_bytes = options.sim_memory_bytes,
-                               .shared_bytes = 64 * KIB};
+                               .shared_bytes = 64 * KIB,
+                               .reaches_pageable_memory = true};
+  snprintf(info->uid, sizeof info->uid, "simulator-%d", index);
   return OK;
 }
 
@@ -79,6 +81,8 @@ static void release(backend_context *context, enum memory_kind kind, void *memor
   munmap(memory, size);
   uncharge(context, kind, size);
 }
+
+static bool reaches(backend_context *context, const void *host, size_t size) { return true; }
 
 static void unload(backend_context *context, backend_module *module) {
   program_destroy(&module->program);
@@ -129,9 +133,19 @@ static struct status create_stream(backend_context *context, backend_stream **st
   return OK;
 }
 
+static void destroy_stream(backend_context *context, backend_stream *stream) {}
+
 static struct status copy(backend_context *context, backend_stream *stream,
                           enum direction direction, void *to, const void *from, size_t size) {
   memcpy(to, from, size);
+  return OK;
+}
+
+static struct status copy_rows(backend_context *context, backend_stream *stream,
+                               enum direction direction, void *to, const void *from, size_t width,
+                               struct axis rows) {
+  for (size_t i = 0; i < rows.count; i++)
+    memcpy((char *)to + i * rows.to_pitch, (const char *)from + i * rows.from_pitch, width);
   return OK;
 }
 
@@ -173,15 +187,19 @@ EXPORT const struct backend ferry_sim_backend = {
     .open = open_device,
     .allocate = allocate,
     .release = release,
+    .reaches = reaches,
     .load = load,
     .unload = unload,
     .find_variable = find_variable,
     .find_kernel = find_kernel,
     .occupancy = occupancy,
     .create_stream = create_stream,
+    .destroy_stream = destroy_stream,
     .copy = copy,
+    .copy_rows = copy_rows,
     .fill = fill,
     .launch = launch,
     .signal = signal_flag,
     .poll = poll_stream,
+    .synchronize = poll_stream,
 };

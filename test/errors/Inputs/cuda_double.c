@@ -7,6 +7,7 @@
 #include "backend/cuda/driver.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define DECLARE(name, suffix, ...) int name(__VA_ARGS__) __asm__(#name suffix);
 CUDA_DRIVER_FUNCTIONS(DECLARE)
@@ -38,10 +39,16 @@ int cuDeviceGetName(char *name, int size, int device) {
   return CUDA_SUCCESS;
 }
 
+int cuDeviceGetUuid(uint8_t *uuid, int device) {
+  memset(uuid, device, 16);
+  return CUDA_SUCCESS;
+}
+
 int cuDeviceGetAttribute(uint32_t *value, int attribute, int device) {
   int sm = option("DOUBLE_SM", 90);
   *value = attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR   ? sm / 10
            : attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR ? sm % 10
+           : attribute == CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS   ? 0
                                                                        : 1024;
   return CUDA_SUCCESS;
 }

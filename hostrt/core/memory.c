@@ -1,0 +1,106 @@
+#include "memory.h"
+
+#include <string.h>
+
+// Pinned or managed memory. It belongs to no one device: the default device, through which libomp
+// allocates and frees, may change in between.
+struct allocation {
+  struct range range;
+  struct device *device;
+  enum memory_kind kind;
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct range_set allocations;
+
+void *memory_allocate(struct device *device, enum memory_kind kind, size_t size) {
+  void *memory;
+  if (!device)
+    return malloc(size);
+  if (kind == MEMORY_DEVICE)
+    return pool_allocate(&device->pool, size, &memory).code == STATUS_OK ? memory : NULL;
+  if (device->backend->allocate(device->context, kind, size, &memory).code != STATUS_OK)
+    return NULL;
+  struct allocation *allocation = NEW(struct allocation);
+  *allocation = (struct allocation){range_of(memory, size), device, kind};
+  pthread_mutex_lock(&lock);
+  ranges_insert(&allocations, &allocation->range);
+  pthread_mutex_unlock(&lock);
+  return memory;
+}
+
+static bool free_allocation(enum memory_kind kind, void *memory) {
+  pthread_mutex_lock(&lock);
+  struct allocation *found =
+      (struct allocation *)ranges_find(&allocations, range_of(memory, 1)).overlap;
+  bool matches = found && found->range.begin == (uintptr_t)memory && found->kind == kind;
+  if (matches)
+    ranges_remove(&allocations, &found->range);
+  pthread_mutex_unlock(&lock);
+  if (!matches)
+    return false;
+  found->device->backend->release(found->device->context, kind, memory,
+                                  found->range.end - found->range.begin);
+  free(found);
+  return true;
+}
+
+bool memory_free(struct device *device, enum memory_kind kind, void *memory) {
+  if (kind != MEMORY_DEVICE && free_allocation(kind, memory))
+    return true;
+  if (device)
+    return kind == MEMORY_DEVICE && pool_free(&device->pool, memory);
+  free(memory);
+  return true;
+}
+
+void memory_fill(struct device *device, void *memory, uint8_t byte, size_t size) {
+  if (!device) {
+    memset(memory, byte, size);
+  } else if (size) {
+    struct queue *queue = queue_acquire(device);
+    queue_fill(queue, memory, byte, size);
+    queue_release(queue);
+  }
+}
+
+void copy_add_axis(struct copy *copy, struct axis axis) {
+  if (!axis.count ||
+      (!copy->rank && axis.to_pitch == copy->width && axis.from_pitch == copy->width))
+    copy->width *= axis.count;
+  else if (axis.count > 1)
+    copy->axes[copy->rank++] = axis;
+}
+
+// The queue is NULL if both sides are the host.
+static void copy_part(const struct copy *copy, struct queue *queue, int rank, char *to,
+                      const char *from) {
+  enum direction direction = !copy->from_device ? HOST_TO_DEVICE
+                             : !copy->to_device ? DEVICE_TO_HOST
+                                                : DEVICE_TO_DEVICE;
+  if (rank == 1 && queue) {
+    queue_copy_rows(queue, direction, to, from, copy->width, copy->axes[0]);
+  } else if (rank) {
+    struct axis axis = copy->axes[rank - 1];
+    for (size_t i = 0; i < axis.count; i++)
+      copy_part(copy, queue, rank - 1, to + i * axis.to_pitch, from + i * axis.from_pitch);
+  } else if (!queue) {
+    memmove(to, from, copy->width);
+  } else if (direction == HOST_TO_DEVICE) {
+    queue_upload(queue, to, from, copy->width);
+  } else if (direction == DEVICE_TO_HOST) {
+    queue_download(queue, to, from, copy->width);
+  } else {
+    queue_copy_across(queue, to, from, copy->width);
+  }
+}
+
+void memory_copy(const struct copy *copy) {
+  if (!copy->width)
+    return;
+  struct device *device = copy->from_device ?: copy->to_device;
+  struct queue *queue = device ? queue_acquire(device) : NULL;
+  copy_part(copy, queue, copy->rank, copy->to, copy->from);
+  if (queue)
+    queue_release(queue);
+}

@@ -1,0 +1,65 @@
+#include "presence.h"
+#include "report.h"
+
+#include <inttypes.h>
+
+void *presence_find(struct device *device, const void *host) {
+  pthread_mutex_lock(&device->table.lock);
+  struct mapping *mapping = table_find(&device->table, range_of(host, 0));
+  void *address = mapping ? device_address(mapping, host) : NULL;
+  pthread_mutex_unlock(&device->table.lock);
+  return address;
+}
+
+static bool is_association_of(const struct mapping *mapping, const void *host) {
+  return mapping && mapping->is_associated && mapping->host.begin == (uintptr_t)host;
+}
+
+bool presence_associate(struct device *device, const void *host, size_t size, void *storage) {
+  struct table *table = &device->table;
+  struct range range = range_of(host, size);
+  pthread_mutex_lock(&table->lock);
+  struct mapping *mapping = table_find(table, range);
+  if (!mapping) {
+    mapping = table_insert(table, range, host, storage);
+    mapping->is_permanent = mapping->is_associated = true;
+  }
+  bool holds = is_association_of(mapping, host) && mapping->device == storage &&
+               range_contains(mapping->host, range);
+  pthread_mutex_unlock(&table->lock);
+  return holds;
+}
+
+bool presence_disassociate(struct device *device, const void *host) {
+  struct table *table = &device->table;
+  pthread_mutex_lock(&table->lock);
+  struct mapping *mapping = table_find(table, range_of(host, 0));
+  bool may_go = is_association_of(mapping, host) && !mapping->references[COUNTER_HOLD];
+  if (may_go)
+    table_remove(table, mapping);
+  pthread_mutex_unlock(&table->lock);
+  return may_go;
+}
+
+static void print_mapping(const struct device *device, const struct mapping *mapping) {
+  char count[24] = "infinite";
+  if (!mapping->is_permanent)
+    snprintf(count, sizeof count, "%" PRIu64, mapping->references[COUNTER_DYNAMIC]);
+  notice("device %d: %s, %s at %#" PRIxPTR ", is at %p; reference count %s, holds %" PRIu64,
+         device->number, item_text(mapping->name).text,
+         size_text(mapping->host.end - mapping->host.begin).text, mapping->host.begin,
+         mapping->device, count, mapping->references[COUNTER_HOLD]);
+}
+
+void presence_print(struct device *device) {
+  pthread_mutex_lock(&device->table.lock);
+  for (uintptr_t next = 0;;) {
+    struct range_search search = ranges_find(&device->table.mappings, (struct range){next, next});
+    struct range *range = search.overlap ?: search.above;
+    if (!range)
+      break;
+    print_mapping(device, (struct mapping *)range);
+    next = range->end;
+  }
+  pthread_mutex_unlock(&device->table.lock);
+}
