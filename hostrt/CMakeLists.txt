@@ -26,5 +26,5 @@ add_custom_command(TARGET ferry POST_BUILD
 file(GLOB simulator CONFIGURE_DEPENDS backend/sim/*.c)
 add_library(ferry-sim MODULE ${simulator})
 target_include_directories(ferry-sim SYSTEM PRIVATE ${llvm_includedir})
-target_link_libraries(ferry-sim PRIVATE ferry-support ${llvm_libdir}/libLLVM.so
+target_link_libraries(ferry-sim PRIVATE ferry-support m ${llvm_libdir}/libLLVM.so
   ${llvm_libdir}/libomp.so)

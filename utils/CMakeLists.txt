@@ -7,6 +7,7 @@ foreach(name common ferry simulator)
   configure_file(config/${name}.cfg ${PROJECT_BINARY_DIR}/share/ferry/${name}.cfg COPYONLY)
 endforeach()
 configure_file(../include/ferry.h ${PROJECT_BINARY_DIR}/include/ferry.h COPYONLY)
+configure_file(wrappers/complex.h ${PROJECT_BINARY_DIR}/include/complex.h COPYONLY)
 
 add_executable(ferry-info ferry-info.c)
 target_compile_definitions(ferry-info PRIVATE FERRY_VERSION="${PROJECT_VERSION}")

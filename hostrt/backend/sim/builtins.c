@@ -2,6 +2,7 @@
 #include "builtins.h"
 #include "team.h"
 
+#include <math.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -135,6 +136,34 @@ static uint32_t count_below_high(uint32_t mask, uint32_t sum) {
   return count_below((uint64_t)mask << 32, sum);
 }
 
+// --- Arithmetic, beyond that in ptx_float.c ---
+
+static uint32_t low_word(double x) { return __builtin_bit_cast(uint64_t, x); }
+static uint32_t high_word(double x) { return __builtin_bit_cast(uint64_t, x) >> 32; }
+static double from_words(uint32_t low, uint32_t high) {
+  return __builtin_bit_cast(double, (uint64_t)high << 32 | low);
+}
+
+#define DEFINE_HIGH_PRODUCT(name, type, wide)                                                      \
+  static type name(type a, type b) { return (wide)a * b >> 8 * sizeof a; }
+DEFINE_HIGH_PRODUCT(high_product_i32, int32_t, int64_t)
+DEFINE_HIGH_PRODUCT(high_product_u32, uint32_t, uint64_t)
+DEFINE_HIGH_PRODUCT(high_product_i64, int64_t, __int128)
+DEFINE_HIGH_PRODUCT(high_product_u64, uint64_t, unsigned __int128)
+
+// Each nibble of `selectors` picks one of eight bytes, or with its top bit that byte's sign.
+static uint32_t permute_bytes(uint32_t low, uint32_t high, uint32_t selectors) {
+  uint32_t result = 0;
+  for (int i = 0; i < 4; i++, selectors >>= 4) {
+    uint8_t byte = ((uint64_t)high << 32 | low) >> 8 * (selectors & 7);
+    result |= (uint32_t)(selectors & 8 ? (byte >> 7) * 0xff : byte) << 8 * i;
+  }
+  return result;
+}
+
+static float reciprocal(float x) { return 1 / x; }
+static float reciprocal_root(float x) { return 1 / sqrtf(x); }
+
 #define PLAIN(name, function) {name, (void *)(function), false}
 #define CONVERGED(name, function) {name, (void *)(function), true}
 #define EACH_AXIS(name, function)                                                                  \
@@ -173,6 +202,14 @@ const struct builtin builtins[] = {
     PLAIN("sim.nvvm.shfl.sync.bfly.i32", shuffle_butterfly),
     PLAIN("sim.nvvm.shfl.sync.idx.i32", shuffle_index),
     CONVERGED("sim.nvvm.activemask", converged_lanes),
+    PLAIN("sim.nvvm.d2i.lo", low_word),
+    PLAIN("sim.nvvm.d2i.hi", high_word),
+    PLAIN("sim.nvvm.lohi.i2d", from_words),
+    PLAIN("sim.nvvm.mulhi.i", high_product_i32),
+    PLAIN("sim.nvvm.mulhi.ui", high_product_u32),
+    PLAIN("sim.nvvm.mulhi.ll", high_product_i64),
+    PLAIN("sim.nvvm.mulhi.ull", high_product_u64),
+    PLAIN("sim.nvvm.prmt", permute_bytes),
 
     EACH_AXIS("sim.amdgcn.workitem.id", thread_number),
     EACH_AXIS("sim.amdgcn.workgroup.id", team_number),
@@ -193,6 +230,10 @@ const struct builtin builtins[] = {
     CONVERGED("sim.amdgcn.ds.bpermute", amd_permute),
     CONVERGED("sim.amdgcn.readfirstlane.i32", amd_first_lane),
     CONVERGED("sim.amdgcn.readfirstlane.i64", amd_first_lane),
+    PLAIN("sim.amdgcn.exp2.f32", exp2f),
+    PLAIN("sim.amdgcn.log.f32", log2f),
+    PLAIN("sim.amdgcn.rcp.f32", reciprocal),
+    PLAIN("sim.amdgcn.rsq.f32", reciprocal_root),
 };
 const size_t builtin_count = COUNT_OF(builtins);
 

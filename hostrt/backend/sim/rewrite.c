@@ -1,16 +1,10 @@
 #include "rewrite.h"
 #include "builtins.h"
 
-#include <dlfcn.h>
-#include <gnu/lib-names.h>
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
 #include <stdio.h>
 #include <string.h>
-
-static bool starts_with(const char *text, const char *prefix) {
-  return strncmp(text, prefix, strlen(prefix)) == 0;
-}
 
 static LLVMValueRef declare(struct rewriter *rewriter, const char *name, LLVMTypeRef type) {
   return LLVMGetNamedFunction(rewriter->module, name)
@@ -25,8 +19,14 @@ LLVMValueRef call_builtin(struct rewriter *rewriter, const char *name, LLVMTypeR
   return LLVMBuildCall2(rewriter->builder, type, declare(rewriter, name, type), &value, 1, "");
 }
 
-static void call_void_builtin(struct rewriter *rewriter, const char *name, uint32_t argument) {
+void call_void_builtin(struct rewriter *rewriter, const char *name, uint32_t argument) {
   call_builtin(rewriter, name, LLVMVoidTypeInContext(rewriter->context), argument);
+}
+
+LLVMValueRef host_address(struct rewriter *rewriter, void *function) {
+  return LLVMConstIntToPtr(
+      LLVMConstInt(LLVMInt64TypeInContext(rewriter->context), (uintptr_t)function, false),
+      LLVMPointerTypeInContext(rewriter->context, 0));
 }
 
 uint64_t integer_metadata(struct rewriter *rewriter, LLVMValueRef global, const char *kind,
@@ -119,28 +119,13 @@ static bool may_be_polling(LLVMValueRef instruction) {
   }
 }
 
-static struct status rewrite_assembly(struct rewriter *rewriter, LLVMValueRef call) {
-  size_t length;
-  const char *text = LLVMGetInlineAsmAsmString(LLVMGetCalledValue(call), &length);
-  if (starts_with(text, "fence.") || starts_with(text, "membar."))
-    LLVMBuildFence(rewriter->builder, LLVMAtomicOrderingSequentiallyConsistent, false, "");
-  else if (strcmp(text, "atom.acq_rel.gpu.add.u32 $0, [$1], 1;") == 0)
-    LLVMReplaceAllUsesWith(call, LLVMBuildAtomicRMW(rewriter->builder, LLVMAtomicRMWBinOpAdd,
-                                                    LLVMGetOperand(call, 0),
-                                                    LLVMConstInt(LLVMTypeOf(call), 1, false),
-                                                    LLVMAtomicOrderingAcquireRelease, false));
-  else if (starts_with(text, "nanosleep."))
-    call_void_builtin(rewriter, BUILTIN_YIELD, 0);
-  else if (length || LLVMGetFirstUse(call))
-    return fail(STATUS_FAILED, "the simulator does not support the inline assembly \"%s\"", text);
-  LLVMInstructionEraseFromParent(call);
-  return OK;
-}
-
 static struct status rewrite_call(struct rewriter *rewriter, LLVMValueRef call) {
   LLVMValueRef callee = LLVMGetCalledValue(call);
   if (LLVMIsAInlineAsm(callee))
     return rewrite_assembly(rewriter, call);
+  if (starts_with(name_of(callee), "llvm.nvvm.") &&
+      rewrite_ptx_float(rewriter, call, name_of(callee) + strlen("llvm.nvvm.")))
+    return OK;
   LLVMSetInstructionCallConv(call, LLVMCCallConv);
   const struct builtin *builtin = find_builtin(name_of(callee));
   if (builtin && builtin->needs_site)
@@ -182,16 +167,6 @@ static struct status rewrite_function(struct rewriter *rewriter, LLVMValueRef fu
 
 // --- Symbols ---
 
-// dlsym also looks in the libraries that libm needs.
-static bool is_in_libm(const char *name) {
-  void *libm = dlopen(LIBM_SO, RTLD_NOW);
-  Dl_info found, known;
-  bool is_there = dladdr(dlsym(libm, name), &found) && dladdr(dlsym(libm, "sin"), &known) &&
-                  found.dli_fbase == known.dli_fbase;
-  dlclose(libm);
-  return is_there;
-}
-
 // Left to itself, the JIT would bind device code to the host's libc and libomp.
 static struct status bind_declaration(struct rewriter *rewriter, LLVMValueRef function) {
   const char *name = name_of(function);
@@ -203,8 +178,12 @@ static struct status bind_declaration(struct rewriter *rewriter, LLVMValueRef fu
     return OK;
   if (starts_with(name, "llvm.nvvm.") || starts_with(name, "llvm.amdgcn."))
     return fail(STATUS_FAILED, "the simulator does not support %s", name);
-  if (!starts_with(name, "llvm.") && !is_in_libm(name))
+  if (starts_with(name, "llvm."))
+    return OK;
+  void *math = find_math_function(name);
+  if (!math)
     return fail(STATUS_FAILED, "it calls %s, which is not defined for the device", name);
+  LLVMReplaceAllUsesWith(function, host_address(rewriter, math));
   return OK;
 }
 
