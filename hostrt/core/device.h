@@ -13,12 +13,14 @@ struct device {
   int index;  // the back end's number for it
   int number; // OpenMP's
   struct device_info info;
+  struct settings settings; // with the variables' forms for this device applied
 
   // The registry's generation when its binaries were last loaded here; 0 until the device is open.
   _Atomic uint64_t generation;
   pthread_mutex_t loading;
 
   backend_context *context;
+  bool shares_host_memory; // the program requires unified_shared_memory
   struct pool pool;
   struct table table;
   struct queue_set queues;

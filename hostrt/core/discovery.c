@@ -18,7 +18,11 @@ static struct status add_device(const struct backend *backend, int index) {
   TRY(backend->describe(index, &info));
   TRY(registry_runs_on(backend, &info));
   struct device *device = allocated(aligned_alloc(_Alignof(struct device), sizeof *device));
-  *device = (struct device){backend, index, (int)devices.count, info,
+  *device = (struct device){backend,
+                            index,
+                            (int)devices.count,
+                            info,
+                            settings_for_device((int)devices.count),
                             .loading = PTHREAD_MUTEX_INITIALIZER};
   PUSH(devices, device);
   return OK;

@@ -1,6 +1,8 @@
 #include "geometry.h"
 #include "report.h"
 
+#include <omp.h>
+
 enum {
   // For a kernel whose thread limit is known only at run time, and turns out to be absent.
   DEFAULT_THREADS = 128,
@@ -32,13 +34,22 @@ static uint32_t resident_teams(struct kernel *kernel, uint32_t threads) {
   return (uint32_t)known * device->info.processors;
 }
 
+// A device that has no value of its own follows the host's ICV, which is 0 until it is set.
+static uint64_t icv_or(uint64_t setting, int (*host_icv)(void), uint64_t fallback) {
+  if (setting != UNSET)
+    return setting;
+  int value = host_icv();
+  return value > 0 ? (uint64_t)value : fallback;
+}
+
 static void choose_threads(const struct kernel *kernel, int32_t clause, struct geometry *geometry) {
   int32_t bound = kernel->environment.max_threads;
   uint32_t most =
       bound > 0 ? MIN((uint32_t)bound, kernel->info.max_threads) : kernel->info.max_threads;
   uint64_t wanted = clause > 0 ? (uint64_t)clause
-                               : setting_or(settings()->teams_thread_limit,
-                                            bound > 0 ? (uint64_t)bound : DEFAULT_THREADS);
+                               : icv_or(kernel->module->device->settings.teams_thread_limit,
+                                        omp_get_teams_thread_limit,
+                                        bound > 0 ? (uint64_t)bound : DEFAULT_THREADS);
   if (kernel->environment.mode != FERRY_MODE_GENERIC) {
     geometry->grid.threads = geometry->thread_limit = MIN(wanted, most);
     return;
@@ -89,9 +100,10 @@ static struct geometry openmp_geometry(struct kernel *kernel,
   uint64_t rows = divide_up(arguments->trip_count, is_combined ? geometry.grid.threads : 1);
 
   int32_t clause = arguments->num_teams[0];
-  uint64_t teams = clause == NO_TEAMS_CONSTRUCT ? 1
-                   : clause > 0                 ? (uint64_t)clause
-                                                : settings()->num_teams;
+  uint64_t teams =
+      clause == NO_TEAMS_CONSTRUCT ? 1
+      : clause > 0 ? (uint64_t)clause
+                   : icv_or(kernel->module->device->settings.num_teams, omp_get_max_teams, UNSET);
   bool is_ours = teams == UNSET;
   if (is_ours)
     teams = teams_for_loop(kernel, rows, resident_teams(kernel, geometry.grid.threads));

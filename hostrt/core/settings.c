@@ -17,6 +17,7 @@ struct setting {
   const char *help;
   const char *choices; // separated by |, in the order of their enum
   const char *alias;   // LLVM's name for it
+  bool is_per_device;
 };
 
 static struct settings values;
@@ -28,9 +29,9 @@ static const struct setting table[] = {
      "whether regions may, must or must not run on a device",
      .choices = "default|mandatory|disabled"},
     {"OMP_NUM_TEAMS", &values.num_teams, COUNT, UNSET,
-     .help = "teams of a league without num_teams"},
+     .help = "teams of a league without num_teams", .is_per_device = true},
     {"OMP_TEAMS_THREAD_LIMIT", &values.teams_thread_limit, COUNT, UNSET,
-     .help = "most threads of a team without thread_limit"},
+     .help = "most threads of a team without thread_limit", .is_per_device = true},
     {"FERRY_HEAP_SIZE", &values.heap_bytes, SIZE, UNSET,
      "the device heap (default: 1/64 of the device's memory)", .alias = "LIBOMPTARGET_HEAP_SIZE"},
     {"FERRY_STACK_SIZE", &values.stack_bytes, SIZE, UNSET,
@@ -93,33 +94,49 @@ static char *trimmed(const char *text) {
   return allocated(strndup(text, length));
 }
 
-static void read_variable(const struct setting *setting, const char *name) {
+static void read_variable(const struct setting *setting, const char *name, uint64_t *value) {
+  struct activity interrupted = activity;
+  activity = (struct activity){0};
   char *text = trimmed(getenv(name) ?: "");
-  if (*text && setting->kind == CHOICE && !parse_choice(text, setting->choices, setting->value))
+  if (*text && setting->kind == CHOICE && !parse_choice(text, setting->choices, value))
     fatal("%s=%s: expected one of %s", name, text, setting->choices);
-  if (*text && setting->kind == COUNT && !parse_count(text, setting->value))
+  if (*text && setting->kind == COUNT && !parse_count(text, value))
     fatal("%s=%s: expected a whole number from 1 to %d", name, text, INT32_MAX);
-  if (*text && setting->kind == SIZE && !parse_size(text, setting->value))
+  if (*text && setting->kind == SIZE && !parse_size(text, value))
     fatal("%s=%s: expected a size, such as 4096, 64K or 1.5GB", name, text);
   free(text);
+  activity = interrupted;
 }
 
 static void read_environment(void) {
-  struct activity interrupted = activity;
-  activity = (struct activity){0};
   for (const struct setting *setting = table; setting < table + COUNT_OF(table); setting++) {
     *setting->value = setting->fallback;
     if (setting->alias)
-      read_variable(setting, setting->alias);
-    read_variable(setting, setting->name);
+      read_variable(setting, setting->alias, setting->value);
+    read_variable(setting, setting->name, setting->value);
   }
-  activity = interrupted;
 }
 
 const struct settings *settings(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, read_environment);
   return &values;
+}
+
+struct settings settings_for_device(int number) {
+  struct settings result = *settings();
+  char numbered[24];
+  snprintf(numbered, sizeof numbered, "DEV_%d", number);
+  const char *suffixes[] = {"ALL", "DEV", numbered};
+  for (const struct setting *setting = table; setting < table + COUNT_OF(table); setting++) {
+    uint64_t *value = (uint64_t *)((char *)&result + ((char *)setting->value - (char *)&values));
+    for (size_t i = 0; setting->is_per_device && i < COUNT_OF(suffixes); i++) {
+      char name[64];
+      snprintf(name, sizeof name, "%s_%s", setting->name, suffixes[i]);
+      read_variable(setting, name, value);
+    }
+  }
+  return result;
 }
 
 static void print_value(FILE *stream, const struct setting *setting) {
@@ -143,6 +160,7 @@ void settings_print(FILE *stream) {
   for (const struct setting *setting = table; setting < table + COUNT_OF(table); setting++) {
     fprintf(stream, "  %-27s", setting->name);
     print_value(stream, setting);
-    fprintf(stream, " %s\n", setting->help);
+    fprintf(stream, " %s%s\n", setting->help,
+            setting->is_per_device ? " (also _ALL, _DEV, _DEV_<n>)" : "");
   }
 }

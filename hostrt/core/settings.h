@@ -31,6 +31,10 @@ struct settings {
 // Reads the environment the first time. A value that makes no sense is fatal.
 const struct settings *settings(void);
 
+// The same after the variables' _ALL, _DEV and _DEV_<number> forms, each of which outranks the
+// last.
+struct settings settings_for_device(int number);
+
 void settings_print(FILE *stream);
 
 #endif
