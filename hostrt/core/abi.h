@@ -21,6 +21,10 @@ enum entry_flags {
 };
 enum { REQUIRES_UNIFIED_SHARED_MEMORY = 0x8 };
 
+// Device code reaches a variable through a pointer of this name if it is `link`, or if the program
+// requires unified_shared_memory.
+#define REFERENCE_SUFFIX "_decl_tgt_ref_ptr"
+
 // A kernel (its size is 0), a `declare target` variable, or a `requires` directive.
 struct offload_entry {
   uint64_t reserved; // 0; before Clang 20 an entry began with its address
@@ -61,8 +65,16 @@ enum map_type : uint64_t {
   MAP_CLOSE = 0x400,
   MAP_PRESENT = 0x1000,
   MAP_HOLD = 0x2000,
-  MAP_ATTACH = 0x4000, // maps nothing: the base is a pointer to attach to the item
-  MAP_NON_CONTIGUOUS = 0x100000000000,
+  MAP_ATTACH = 0x4000,                 // maps nothing: the base is a pointer to attach to the item
+  MAP_NON_CONTIGUOUS = 0x100000000000, // `begin` points to the section's dimensions
+};
+// The bits from here up are 1 + the index of the struct that the item is a member of, or 0.
+enum { MAP_PARENT_SHIFT = 48 };
+
+// From the outermost, and then one more whose stride is the size of an element.
+struct section_dimension {
+  uint64_t lower_bound, length;
+  uint64_t stride; // in bytes
 };
 
 // Calls __tgt_push_mapper_component for each part of a list item.

@@ -1,33 +1,7 @@
 #include "construct.h"
 #include "report.h"
-#include "support/segments.h"
 
 #include <inttypes.h>
-#include <string.h>
-
-// --- The items ---
-
-static bool has(const struct item *item, uint64_t type) { return item->type & type; }
-
-// Whether the item has storage in the table, as opposed to being a value, a private copy, or only
-// an order to attach.
-static bool is_mapped_kind(const struct item *item) {
-  return !has(item, MAP_LITERAL | MAP_PRIVATE | MAP_ATTACH);
-}
-
-static struct range item_range(const struct item *item) {
-  return range_of(item->begin, is_mapped_kind(item) ? item->size : 0);
-}
-
-static void *pointer_at(const void *address) {
-  void *pointer;
-  memcpy((void *)&pointer, address, sizeof pointer);
-  return pointer;
-}
-
-static char *item_base(const struct item *item) {
-  return has(item, MAP_POINTER_AND_OBJECT | MAP_ATTACH) ? pointer_at(item->base) : item->base;
-}
 
 void *item_device_base(const struct item *item) {
   if (has(item, MAP_LITERAL))
@@ -35,40 +9,6 @@ void *item_device_base(const struct item *item) {
   if (item->private_copy)
     return item->private_copy - (item->begin - item->base);
   return item->mapping ? device_address(item->mapping, item_base(item)) : item_base(item);
-}
-
-void construct_add_item(struct construct *construct, struct item item) {
-  if (has(&item, MAP_NON_CONTIGUOUS))
-    fatal("strided sections are not supported (%s)", item_text(item.name).text);
-  if (!has(&item, MAP_LITERAL) && (ptrdiff_t)item.size < 0)
-    fatal("%s has a negative length (%td bytes)", item_text(item.name).text, (ptrdiff_t)item.size);
-  if (is_mapped_kind(&item) && !item.begin)
-    item.size = 0;
-  // Clang maps a `const` table both ways by default, and a write to it would crash.
-  if (has(&item, MAP_FROM) && is_mapped_kind(&item) && is_constant_data(item.begin))
-    item.type &= ~MAP_FROM;
-  PUSH(construct->items, item);
-}
-
-void construct_open(struct construct *construct, struct device *device,
-                    const struct map_clauses *clauses) {
-  *construct = (struct construct){device, .queue = queue_acquire(device)};
-  for (uint32_t i = 0; i < clauses->count; i++) {
-    struct item item = {clauses->bases[i],
-                        clauses->begins[i],
-                        clauses->sizes[i],
-                        clauses->types[i],
-                        clauses->names ? clauses->names[i] : NULL,
-                        .clause = (int32_t)i};
-    if (clauses->mappers && clauses->mappers[i] && is_mapped_kind(&item)) {
-      clauses->mappers[i](construct, item.base, item.begin, clauses->sizes[i], clauses->types[i],
-                          item.name);
-      // What is left of the item is a pointer into what its mapper maps.
-      item.size = 0;
-      item.type &= MAP_KERNEL_ARGUMENT | MAP_RETURN_ADDRESS | MAP_POINTER_AND_OBJECT | MAP_HOLD;
-    }
-    construct_add_item(construct, item);
-  }
 }
 
 // --- Looking items up ---
@@ -84,7 +24,7 @@ static bool await_mapping(struct table *table, struct mapping *mapping) {
 }
 
 static bool await_item(struct table *table, const struct item *item) {
-  if (has(item, MAP_PRIVATE) || (has(item, MAP_LITERAL) && !has(item, MAP_POINTER_AND_OBJECT)))
+  if (has(item, MAP_PRIVATE) || (has(item, MAP_LITERAL) && !is_capture(item)))
     return false;
   struct range range = item_range(item);
   return await_mapping(table, range.begin == range.end ? table_find_pointee(table, item->begin)
@@ -102,8 +42,14 @@ static void begin_pass(struct construct *construct) {
   construct->pass = ++table->passes;
 }
 
+// Under unified_shared_memory, an item that is not mapped is used where it is.
+static bool needs_storage(const struct construct *construct, const struct item *item) {
+  return !construct->device->shares_host_memory || has(item, MAP_CLOSE);
+}
+
 // An implicit map is content with the part of a variable that is present.
-static struct mapping *find_item(struct table *table, const struct item *item) {
+static struct mapping *find_item(struct construct *construct, const struct item *item) {
+  struct table *table = table_of(construct);
   struct range range = item_range(item);
   struct mapping *mapping =
       item->size ? table_find(table, range) : table_find_pointee(table, item->begin);
@@ -113,7 +59,7 @@ static struct mapping *find_item(struct table *table, const struct item *item) {
           item_text(item->name).text, size_text(item->size).text, range.begin,
           item_text(mapping->name).text, size_text(mapping->host.end - mapping->host.begin).text,
           mapping->host.begin);
-  if (!mapping && has(item, MAP_PRESENT))
+  if (!mapping && has(item, MAP_PRESENT) && needs_storage(construct, item))
     fatal("%s (%s at %#" PRIxPTR ") has the present modifier, but is not mapped",
           item_text(item->name).text, size_text(item->size).text, range.begin);
   return mapping;
@@ -132,7 +78,7 @@ static void pin(struct item *item, struct mapping *mapping) {
 static void pin_present_items(struct construct *construct) {
   FOR_EACH (item, construct->items)
     if (is_mapped_kind(item))
-      pin(item, find_item(table_of(construct), item));
+      pin(item, find_item(construct, item));
 }
 
 // A construct changes a reference count once, however many of its items share the mapping. Returns
@@ -252,17 +198,31 @@ static struct mapping *create_mapping(struct construct *construct, const struct 
 
 // Pointers are looked up last, as they may point into what the other items map.
 static void map_items(struct construct *construct) {
-  struct table *table = table_of(construct);
   FOR_EACH (item, construct->items)
-    if (is_mapped_kind(item) && item->size)
-      pin(item, find_item(table, item) ?: create_mapping(construct, item));
+    if (is_mapped_kind(item) && item->size && needs_storage(construct, item))
+      pin(item, find_item(construct, item) ?: create_mapping(construct, item));
   FOR_EACH (item, construct->items)
-    if (is_mapped_kind(item) && !item->size)
-      pin(item, find_item(table, item));
+    if (is_mapped_kind(item) && !item->mapping)
+      pin(item, find_item(construct, item));
 }
 
 static bool is_new(const struct construct *construct, const struct mapping *mapping) {
   return mapping->made_in == construct->pass;
+}
+
+// A lambda is usually firstprivate, and the pointers that it has captured are then in no mapping.
+static void plan_private_capture(struct construct *construct, const struct item *capture,
+                                 void *value) {
+  FOR_EACH (lambda, construct->items) {
+    size_t offset = (uintptr_t)capture->base - (uintptr_t)lambda->begin;
+    if (lambda->private_copy && offset < lambda->size)
+      PUSH(construct->steps,
+           (struct step){STEP_SET_DEVICE_POINTER, lambda->private_copy + offset, .from = value});
+  }
+}
+
+static struct mapping *find_pointee(const struct table *table, const struct item *item) {
+  return is_capture(item) ? table_find_pointee(table, item->begin) : item->mapping ?: table_find(table, range_of(item->begin, 0));
 }
 
 // An ATTACH item takes effect if it or its pointer is new. Larger ones are Fortran's descriptors,
@@ -270,13 +230,18 @@ static bool is_new(const struct construct *construct, const struct mapping *mapp
 static void plan_attachment(struct construct *construct, const struct item *item) {
   struct table *table = table_of(construct);
   struct mapping *holder = table_find(table, range_of(item->base, sizeof(void *)));
-  if (!holder)
+  if (!holder && !is_capture(item))
     return;
-  struct mapping *pointee = item->mapping ?: table_find(table, range_of(item->begin, 0));
-  if (!pointee || (has(item, MAP_ATTACH) && !has(item, MAP_ALWAYS) && !is_new(construct, holder) &&
-                   !is_new(construct, pointee)))
+  struct mapping *pointee = find_pointee(table, item);
+  if (!pointee && !construct->device->shares_host_memory)
     return;
-  struct attachment attachment = {(uintptr_t)item->base, device_address(pointee, item_base(item))};
+  struct attachment attachment = {
+      (uintptr_t)item->base, pointee ? device_address(pointee, item_base(item)) : item_base(item)};
+  if (is_capture(item))
+    plan_private_capture(construct, item, attachment.value);
+  if (!holder || (pointee && has(item, MAP_ATTACH) && !has(item, MAP_ALWAYS) &&
+                  !is_new(construct, holder) && !is_new(construct, pointee)))
+    return;
   mapping_attach(holder, attachment);
   char *device = device_address(holder, item->base);
   if (has(item, MAP_ATTACH) && item->size > sizeof(void *) &&

@@ -9,6 +9,8 @@
 #include "abi.h"
 #include "device.h"
 
+#include <string.h>
+
 struct item {
   char *base;
   char *begin;
@@ -24,6 +26,33 @@ struct item {
 };
 enum { FROM_MAPPER = -1 };
 
+static inline bool has(const struct item *item, uint64_t type) { return item->type & type; }
+
+// Whether the item has storage in the table, as opposed to being a value, a private copy, or only
+// an order to attach.
+static inline bool is_mapped_kind(const struct item *item) {
+  return !has(item, MAP_LITERAL | MAP_PRIVATE | MAP_ATTACH);
+}
+
+// Whether it is a pointer or a reference inside a lambda.
+static inline bool is_capture(const struct item *item) {
+  return has(item, MAP_LITERAL) && has(item, MAP_POINTER_AND_OBJECT);
+}
+
+static inline struct range item_range(const struct item *item) {
+  return range_of(item->begin, is_mapped_kind(item) ? item->size : 0);
+}
+
+static inline void *pointer_at(const void *address) {
+  void *pointer;
+  memcpy((void *)&pointer, address, sizeof pointer);
+  return pointer;
+}
+
+static inline char *item_base(const struct item *item) {
+  return has(item, MAP_POINTER_AND_OBJECT | MAP_ATTACH) ? pointer_at(item->base) : item->base;
+}
+
 enum step_kind { STEP_UPLOAD, STEP_DOWNLOAD, STEP_SET_DEVICE_POINTER, STEP_SET_HOST_POINTER };
 
 struct step {
@@ -38,6 +67,7 @@ struct construct {
   struct queue *queue;
   VECTOR(struct item) items;
   VECTOR(struct step) steps;
+  const struct item *expanding; // the item whose mapper is running
   uint64_t pass;
   bool may_pack;             // all that it maps anew is unmapped right after its kernel
   const struct item *result; // if packing, the item to put in the queue's result slot
@@ -51,7 +81,7 @@ void construct_open(struct construct *construct, struct device *device,
 void construct_close(struct construct *construct);
 
 // For a mapper function's calls.
-void construct_add_item(struct construct *construct, struct item item);
+void construct_add_component(struct construct *construct, struct item component);
 
 // When this returns, the items' data is on the device or ahead of any kernel in the queue.
 void construct_enter(struct construct *construct);

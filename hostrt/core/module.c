@@ -79,6 +79,12 @@ static void map_variable(struct module *module, const struct offload_entry *entr
     queue_release(queue);
   }
 
+  if (module->device->shares_host_memory && strstr(entry->name, REFERENCE_SUFFIX)) {
+    struct queue *queue = queue_acquire(module->device);
+    queue_upload(queue, address, entry->address, entry->size);
+    queue_release(queue);
+  }
+
   // Several binaries may list one host variable, such as a C++ inline one.
   struct table *table = &module->device->table;
   struct range host = range_of(entry->address, is_function ? 1 : entry->size);

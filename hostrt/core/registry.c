@@ -8,6 +8,7 @@
 struct binary {
   const struct binary_descriptor *descriptor;
   const char *file;
+  bool requires_shared_memory;
   VECTOR(struct image) images;
   VECTOR(struct module *) modules; // one for each device that has loaded it
 };
@@ -26,7 +27,7 @@ static const char *file_of(const void *address) {
   return dladdr(address, &info) && *info.dli_fname ? info.dli_fname : program_invocation_name;
 }
 
-static void check_entries(const struct binary *binary) {
+static void read_entries(struct binary *binary) {
   const struct binary_descriptor *descriptor = binary->descriptor;
   size_t bytes = (const char *)descriptor->entries_end - (const char *)descriptor->entries_begin;
   if (bytes % sizeof(struct offload_entry))
@@ -36,13 +37,13 @@ static void check_entries(const struct binary *binary) {
     if (entry->reserved || entry->version != ENTRY_VERSION)
       fatal("%s " ANOTHER_CLANG, binary->file);
     if (entry->flags & ENTRY_REQUIRES && entry->data & REQUIRES_UNIFIED_SHARED_MEMORY)
-      fatal("%s requires unified_shared_memory, which Ferry does not support", binary->file);
+      binary->requires_shared_memory = true;
   }
 }
 
 void registry_add(const struct binary_descriptor *descriptor) {
   struct binary binary = {descriptor, .file = file_of(descriptor)};
-  check_entries(&binary);
+  read_entries(&binary);
   for (int i = 0; i < descriptor->image_count; i++) {
     const struct device_image *bounds = &descriptor->images[i];
     struct image image;
@@ -90,6 +91,11 @@ static struct status choose_image(const struct binary *binary, const struct back
                                   const struct device_info *info, const struct image **chosen) {
   char targets[256] = "";
   *chosen = NULL;
+  if (binary->requires_shared_memory && !info->reaches_pageable_memory)
+    return fail(STATUS_FAILED,
+                "%s requires unified_shared_memory, but %s cannot reach pageable host memory on "
+                "this system (that takes HMM or ATS)",
+                binary->file, info->name);
   FOR_EACH (image, binary->images) {
     if (backend->accepts(info, image) && (!*chosen || image->sm > (*chosen)->sm))
       *chosen = image;
@@ -129,6 +135,8 @@ uint64_t registry_load(struct device *device) {
       continue;
     const struct image *image;
     require(choose_image(binary, device->backend, &device->info, &image), "load device code");
+    if (binary->requires_shared_memory)
+      device->shares_host_memory = true;
     PUSH(binary->modules, module_load(device, binary->file, binary->descriptor, image));
   }
   uint64_t loaded = generation;

@@ -74,6 +74,6 @@ EXPORT int64_t __tgt_mapper_num_components(struct construct *construct) {
 
 EXPORT void __tgt_push_mapper_component(struct construct *construct, void *base, void *begin,
                                         int64_t size, int64_t type, const char *name) {
-  construct_add_item(construct,
-                     (struct item){base, begin, size, type, name, .clause = FROM_MAPPER});
+  construct_add_component(construct,
+                          (struct item){base, begin, size, type, name, .clause = FROM_MAPPER});
 }

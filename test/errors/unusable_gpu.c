@@ -30,6 +30,10 @@
 // RUN: env LD_LIBRARY_PATH=%t.old not %t 2>&1 | %check --check-prefixes=CHECK,OLD
 // OLD-NEXT: ferry: error: {{.*}} the NVIDIA driver is too old: it lacks cu
 
+// RUN: %ferry-cc --offload-arch=gfx90a -fopenmp-force-usm -I%support -DWARP_SIZE=64 %s -o %t
+// RUN: %{double} %{fatal} \
+// RUN:   '-DWHY=Double cannot reach pageable host memory on this system (that takes HMM or ATS)'
+
 // A program for the simulator alone stops beside a GPU under any policy, unless that is asked for.
 // RUN: %compile
 // RUN: %{default} not %t 2>&1 | %check --check-prefixes=CHECK,STOPS
