@@ -47,13 +47,35 @@ static bool needs_storage(const struct construct *construct, const struct item *
   return !construct->device->shares_host_memory || has(item, MAP_CLOSE);
 }
 
+static bool is_new(const struct construct *construct, const struct mapping *mapping) {
+  return mapping->made_in == construct->pass;
+}
+
+// Clang orders a construct's items as it likes, so a part may have been mapped just before its
+// whole. Takes such mappings back, and returns any other that overlaps the whole.
+static struct mapping *withdraw_parts(struct construct *construct, struct range whole) {
+  struct table *table = table_of(construct);
+  struct mapping *part;
+  while ((part = table_find(table, whole)) && is_new(construct, part) &&
+         range_contains(whole, part->host)) {
+    FOR_EACH (item, construct->items)
+      if (item->mapping == part) {
+        item->mapping = NULL;
+        table_unpin(table, part);
+      }
+    table_remove(table, part);
+  }
+  return part;
+}
+
 // An implicit map is content with the part of a variable that is present.
 static struct mapping *find_item(struct construct *construct, const struct item *item) {
   struct table *table = table_of(construct);
   struct range range = item_range(item);
   struct mapping *mapping =
       item->size ? table_find(table, range) : table_find_pointee(table, item->begin);
-  if (mapping && item->size && !range_contains(mapping->host, range) && !has(item, MAP_IMPLICIT))
+  if (mapping && item->size && !range_contains(mapping->host, range) && !has(item, MAP_IMPLICIT) &&
+      (mapping = withdraw_parts(construct, range)))
     fatal("%s (%s at %#" PRIxPTR ") overlaps in part with %s, which is already mapped (%s at "
           "%#" PRIxPTR "); map the whole of it first",
           item_text(item->name).text, size_text(item->size).text, range.begin,
@@ -204,10 +226,6 @@ static void map_items(struct construct *construct) {
   FOR_EACH (item, construct->items)
     if (is_mapped_kind(item) && !item->mapping)
       pin(item, find_item(construct, item));
-}
-
-static bool is_new(const struct construct *construct, const struct mapping *mapping) {
-  return mapping->made_in == construct->pass;
 }
 
 // A lambda is usually firstprivate, and the pointers that it has captured are then in no mapping.

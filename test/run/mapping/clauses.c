@@ -78,7 +78,19 @@ static void default_maps(void) {
   EXPECT(x == 6 && a[0] == 5);
 }
 
+static void parts_before_their_whole(void) {
+  CASE("parts before their whole");
+  int a[N] = {1, 2}, *low = a + 2, *high = a + 5, *all = a;
+#pragma omp target map(from : low[0 : 1], high[0 : 1]) map(to : all[0 : N])
+  {
+    low[0] = high[0] = 7;
+    high[0] += all[1]++ + all[2];
+  }
+  EXPECT(a[1] == 2 && a[2] == 7 && a[5] == 16 && !omp_target_is_present(low, 0));
+}
+
 int main(void) {
+  parts_before_their_whole();
   declare_target();
   device_addresses();
   default_maps();
