@@ -4,7 +4,8 @@ Tests under run/ and errors/ run once for each variant (an --offload-arch value 
 -O2), with OMP_TARGET_OFFLOAD=mandatory. All others run once. Folders named Inputs hold no tests.
 
 Substitutions everywhere:
-  %ferry-cc %ferry-c++ %ferry-info   the built tools
+  %ferry-cc %ferry-c++ %ferry-flang  the built compilers
+  %ferry-info                        the built tool
   %clang %clang++                    plain Clang 22
   %build %root                       the build folder and the source tree
   %support                           the folder of check.h and the other shared test headers
@@ -13,6 +14,7 @@ LLVM's tools (FileCheck, split-file, llvm-dis, ...) are on PATH; `not` and `env`
 Substitutions in a variant:
   %compile %compile-c++   build %s into %t, with check.h on the include path and WARP_SIZE
                           defined; more flags and files may follow
+  %compile-fortran        the same with ferry-flang, and without WARP_SIZE
   %arch %opt %warp-size   such as sim-nvptx, -O2 and 32
   %triple                 such as nvptx64-nvidia-cuda
 

@@ -43,16 +43,19 @@ FAMILIES = (
     Family(r"gfx9\w+", 64, ("gpu", "amdgcn")),
 )
 
-COMPILERS = {"%compile-c++": "%ferry-c++ -std=gnu++17", "%compile": "%ferry-cc -std=gnu11"}
-COMPILE_FLAGS = (
-    "--offload-arch=%arch %opt -Wall -Wextra -Werror -DWARP_SIZE=%warp-size -I%support %s -o %t"
-)
+C_FLAGS = "-Wall -Wextra -DWARP_SIZE=%warp-size"
+COMPILERS = {
+    "%compile-c++": f"%ferry-c++ -std=gnu++17 {C_FLAGS}",
+    "%compile-fortran": "%ferry-flang",
+    "%compile": f"%ferry-cc -std=gnu11 {C_FLAGS}",
+}
+COMPILE_FLAGS = "--offload-arch=%arch %opt -Werror -I%support %s -o %t"
 
 # Rewrites, as regular expressions, that leave one half of a test's commands.
 STAGES = {
     "all": [],
     "compile": [(r"^%dbg\([^)]*\)(?!\s*%compile).*", "true"), (r"&&(?!\s*%compile).*", "")],
-    "run": [(r"%compile(-c\+\+)?", "true")],
+    "run": [(r"%compile(-c\+\+|-fortran)?", "true")],
 }
 
 
@@ -121,7 +124,7 @@ def configure(config: Any, lit_config: Any) -> None:
 
     config.name = "ferry"
     config.test_format = VariantTest([v for a in archs for v in variants_of(a, lit_config)], stage)
-    config.suffixes = {".c", ".cpp", ".ll", ".test"}
+    config.suffixes = {".c", ".cpp", ".f90", ".ll", ".test"}
     config.excludes = {"Inputs", "support"}
     config.test_source_root = str(ROOT / "test")
     config.test_exec_root = str(Path(params.get("output", build / "test")).resolve())
@@ -144,6 +147,7 @@ def configure(config: Any, lit_config: Any) -> None:
         {
             "%ferry-cc": build / "bin/ferry-cc",
             "%ferry-c++": build / "bin/ferry-c++",
+            "%ferry-flang": build / "bin/ferry-flang",
             "%ferry-info": build / "bin/ferry-info",
             "%clang++": "clang++-22",
             "%clang": "clang-22",
