@@ -53,9 +53,14 @@ contains
   subroutine assign()
     integer, allocatable :: a(:), b(:)
     integer :: grid(3, 4), grown(2), i
+    character(5) :: long(2)
+    character(3) :: short(2)
     allocate (a(6), b(6))
+    short = ['abc', 'def']
+    long = 'xxxxx'
     b = [(i, i = 1, 6)]
-    !$omp target map(a, b, grid, grown)
+    !$omp target map(a, b, grid, grown, long, short)
+    long = short
     a = b
     b = 2 * a + 1
     a(2:6) = a(1:5)
@@ -73,6 +78,7 @@ contains
     call expect(all(a == [1, 1, 2, 3, 4, 5]), 'overlapping sections')
     call expect(all(b == [13, 11, 9, 7, 5, 3]), 'an expression, reversed')
     call expect(all([grid] == [(7, i, 7, i = 2, 5)]), 'a scalar, and a strided section')
+    call expect(all(long == ['abc  ', 'def  ']), 'padded strings')
     call expect(all(grown == [6, 3]), 'allocation on assignment')
   end subroutine
 

@@ -1,7 +1,7 @@
 ! Each form of loop runs every iteration once, and reductions and libm give the host's answer.
 ! RUN: %compile-fortran && %t
-! RUN: %if sim && nvptx && cuda-toolkit %{ %ferry-flang --offload-arch=sm_90 %opt -I%support %s \
-! RUN:   -o %t.gpu && env FERRY_DEVICE=sim %t.gpu %}
+! RUN: %if sim && nvptx && cuda-toolkit %{ %ferry-flang --offload-arch=sm_90 %opt -g -I%support \
+! RUN:   %s -o %t.gpu && env FERRY_DEVICE=sim %t.gpu %}
 program loops
   use omp_lib
   implicit none
