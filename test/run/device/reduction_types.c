@@ -22,9 +22,8 @@ static void offer(Located *least, int i) { keep_lesser(least, &(Located){scrambl
 #pragma omp declare reduction(argmin:Located : keep_lesser(&omp_out, &omp_in))                     \
     initializer(omp_priv = omp_orig)
 
-// Twelve bytes go through the shuffles as pieces of eight and four. Clang 22's shuffle callback
-// takes them to be aligned to eight, which on a GPU only optimised code makes true. It also writes
-// past the end of a struct whose size is not a multiple of four, so that cannot be tested.
+// Twelve bytes go through the shuffles as pieces of eight and four. A struct whose size is not a
+// multiple of four cannot be tested: Clang 22's shuffle callback writes past the end of it.
 typedef struct {
   int x, y, z;
 } Triple;
@@ -68,9 +67,7 @@ int main(void) {
   CHECK_TYPE(float _Complex, 1, + : x, x += __builtin_complex(1.0f, i % 16 * 1.0f), x);
   CHECK_TYPE(double _Complex, 1, + : x, x += __builtin_complex(0.5 * i, -2.0 * i), x);
   CHECK_TYPE(Located, ((Located){1e9, -1}), argmin : x, offer(&x, i), x.index);
-#ifdef __OPTIMIZE__
   CHECK_TYPE(Triple, ((Triple){1, 2, 3}), + : x, add_nth(&x, i), x);
-#endif
   CHECK_TYPE(long[BINS], {4}, + : x, x[scramble(i) % BINS] += i, x);
   CHECK_TYPE(int[BINS], {4}, + : x [2:5], x[2 + scramble(i) % 5] += i, x);
   return verdict();
