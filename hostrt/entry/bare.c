@@ -1,9 +1,7 @@
 // What the host version of a region needs in order to link, if the region uses the kernel language.
-#include "core/report.h"
 #include "support/util.h"
 
 #include <omp.h>
 
-EXPORT void *llvm_omp_target_dynamic_shared_alloc(void) {
-  fatal("a region that runs on the host has no dynamic shared memory");
-}
+// Host code may call this, and learns from the null pointer that it has no such memory.
+EXPORT void *llvm_omp_target_dynamic_shared_alloc(void) { return NULL; }
