@@ -39,7 +39,7 @@ ENTRY int omp_get_nested(void) { return 0; }
 
 ENTRY int omp_get_team_num(void) { return (int)gpu_team(); }
 ENTRY int omp_get_num_teams(void) { return (int)gpu_teams(); }
-ENTRY int omp_get_max_teams(void) { return (int)gpu_teams(); }
+ENTRY int omp_get_max_teams(void) { return __ferry_device.max_teams; }
 ENTRY int omp_get_teams_thread_limit(void) { return (int)thread_limit(); }
 
 ENTRY int omp_is_initial_device(void) { return 0; }

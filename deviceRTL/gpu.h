@@ -52,11 +52,11 @@ INLINE uint32_t gpu_warp_size(void) { return 32; }
 
 // Clang gives every nvptx fence system scope, which waits for the PCIe bus.
 INLINE void gpu_fence(int scope) {
-  if (scope == SCOPE_TEAM) // NOLINT(bugprone-branch-clone): it does not compare assembly
+  if (scope == SCOPE_TEAM)
     __asm__ volatile("fence.acq_rel.cta;" ::: "memory");
-  else if (scope == SCOPE_DEVICE)
+  if (scope == SCOPE_DEVICE)
     __asm__ volatile("fence.acq_rel.gpu;" ::: "memory");
-  else
+  if (scope == SCOPE_SYSTEM)
     __atomic_thread_fence(__ATOMIC_ACQ_REL);
 }
 

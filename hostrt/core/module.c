@@ -52,6 +52,7 @@ static void set_environment(struct module *module, const struct image *image) {
       .device_num = device->number,
       .num_devices = device_count(),
       .num_procs = (int32_t)device->info.processors,
+      .max_teams = (int32_t)setting_or(device->settings.num_teams, 0),
       .clock_period = 1.0 / (double)device->info.clock_hz,
       .mailboxes = device->queues.mailboxes,
       .workspaces = device->queues.workspaces,

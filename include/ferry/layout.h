@@ -152,6 +152,7 @@ struct ferry_device_environment {
   int32_t device_num;
   int32_t num_devices;
   int32_t num_procs;
+  int32_t max_teams;   // the nteams-var ICV; 0 if it is not set
   double clock_period; // of the steady counter, in seconds
   struct ferry_mailbox *mailboxes;
   struct ferry_workspace *workspaces;

@@ -33,8 +33,20 @@ static void long_loop_polls_a_flag(void) {
   EXPECT(steps > 0);
 }
 
+// Only the clock changes from one turn to the next.
+static void wait_times_out(void) {
+  int flag = 0;
+#pragma omp target map(flag)
+  {
+    double end = omp_get_wtime() + 1.5;
+    while (!__atomic_load_n(&flag, __ATOMIC_RELAXED) && omp_get_wtime() < end)
+      ;
+  }
+}
+
 int main(void) {
   teams_wait_for_later_ones();
   long_loop_polls_a_flag();
+  wait_times_out();
   return verdict();
 }

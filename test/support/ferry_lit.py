@@ -77,6 +77,12 @@ class Variant:
         config.name = name
         config.available_features = {*config.available_features, *self.family.features, self.opt}
         config.environment = {**config.environment, "OMP_TARGET_OFFLOAD": "mandatory"}
+        if "gpu" in self.family.features:
+            del config.environment["CUDA_VISIBLE_DEVICES"]
+            # On a shared node the scheduler names the job's GPUs in the first of these. The second
+            # lets the simulator rehearse a bundle.
+            inherited = ["CUDA_VISIBLE_DEVICES", "FERRY_DEVICE"]
+            config.environment |= {key: os.environ[key] for key in inherited if key in os.environ}
         compilers = {key: f"{command} {COMPILE_FLAGS}" for key, command in COMPILERS.items()}
         values = {
             "%arch": self.arch,
@@ -138,10 +144,8 @@ def configure(config: Any, lit_config: Any) -> None:
     config.available_features |= {name for name, present in features.items() if present}
 
     config.environment["PATH"] = f"{LLVM_BIN}{os.pathsep}{config.environment['PATH']}"
-    # On a shared node the scheduler names the job's GPUs in the first of these. The second lets
-    # the simulator rehearse a bundle.
-    inherited = ["CUDA_VISIBLE_DEVICES", *(["FERRY_DEVICE"] if stage == "run" else [])]
-    config.environment |= {name: os.environ[name] for name in inherited if name in os.environ}
+    # A program built for the simulator refuses to run beside a GPU.
+    config.environment["CUDA_VISIBLE_DEVICES"] = ""
 
     config.substitutions += literal(
         {

@@ -52,6 +52,11 @@ static bool is_global(uintptr_t address) { return !is_shared(address) && !is_pri
 
 // --- Control ---
 
+static uint64_t read_clock(void) {
+  this_lane->team->has_read_clock = true;
+  return now_ns();
+}
+
 static void set_site(uint32_t site) { this_lane->site = site; }
 static void trap(void) { lane_fail("it executed a trap instruction"); }
 static void amd_barrier(void) { lane_barrier(0); }
@@ -176,7 +181,7 @@ const struct builtin builtins[] = {
     PLAIN(BUILTIN_YIELD, lane_yield),
     PLAIN(BUILTIN_SITE, set_site),
     PLAIN("sim.trap", trap),
-    PLAIN("sim.readsteadycounter", now_ns),
+    PLAIN("sim.readsteadycounter", read_clock),
 
     EACH_AXIS("sim.nvvm.read.ptx.sreg.tid", thread_number),
     EACH_AXIS("sim.nvvm.read.ptx.sreg.ntid", thread_count),

@@ -71,11 +71,12 @@ static void add_worker(struct league *league) {
   sem_post(&worker->wake);
 }
 
-static void handle_standstill(struct league *league, const struct team *team) {
+static void handle_standstill(struct league *league, struct team *team) {
   bool has_waiting_teams = league->next_team < league->launch.grid.teams;
   if (has_waiting_teams && league->workers < league->most_workers) {
     add_worker(league);
-  } else if (!league->all_stuck_since) {
+  } else if (!league->all_stuck_since || team->has_read_clock) {
+    team->has_read_clock = false;
     league->all_stuck_since = now_ns();
   } else if (now_ns() - league->all_stuck_since > league->deadlock_ns) {
     char waits[128];

@@ -158,16 +158,8 @@ static struct status fill(backend_context *context, backend_stream *stream, void
 static struct status launch(backend_context *context, backend_stream *stream,
                             backend_kernel *kernel, struct grid grid, void **arguments,
                             size_t count) {
-  struct launch launch = {
-      (struct sim_kernel *)kernel,
-      grid,
-      arguments,
-      options.stack_bytes,
-      .packet = {.dimensions = 1,
-                 .threads = {grid.threads, 1, 1},
-                 .grid_threads = {grid.teams * grid.threads, 1, 1}},
-      .hidden_arguments = {.teams = {grid.teams, 1, 1}, .threads = {grid.threads, 1, 1}},
-  };
+  struct launch launch = {(struct sim_kernel *)kernel, grid, arguments,
+                          .stack_bytes = options.stack_bytes};
   if (launch.kernel->program->is_amdgcn && (uint64_t)grid.teams * grid.threads > UINT32_MAX)
     return fail(STATUS_FAILED, "an AMD GPU runs fewer than 2^32 threads in one kernel");
   return league_run(&launch, options.sim_deadlock_seconds);

@@ -69,7 +69,8 @@ struct team {
   uint32_t warp_count;
   struct warp warps[SIM_MAX_THREADS / SIM_MIN_WARP_SIZE];
   struct lane lanes[SIM_MAX_THREADS];
-  char failure[256]; // empty while all is well
+  bool has_read_clock; // so what it waits for may be a time
+  char failure[256];   // empty while all is well
 };
 
 // NULL on a host thread that is not running one.
