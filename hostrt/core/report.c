@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,9 +12,13 @@ _Thread_local struct activity activity;
 
 struct item_text item_text(const char *name) {
   struct item_text result = {"a variable"};
-  char expression[sizeof result.text - 2];
-  if (name && sscanf(name, ";%125[^;]", expression) == 1 && strcmp(expression, "unknown") != 0)
-    snprintf(result.text, sizeof result.text, "'%s'", expression);
+  char first[1024], second[1024];
+  if (!name || sscanf(name, ";%1023[^;];%1023[^;]", first, second) != 2)
+    return result;
+  // Flang puts the file first. A file's name has a dot, and a Fortran variable's has none.
+  const char *expression = strchr(first, '.') && !strchr(second, '.') ? second : first;
+  if (strcmp(expression, "unknown") != 0)
+    snprintf(result.text, sizeof result.text, "'%.*s'", (int)sizeof result.text - 3, expression);
   return result;
 }
 
@@ -32,12 +37,16 @@ static void print_kernel_position(const char *kernel) {
 
 static void print_position(void) {
   char file[1024], line[16];
-  if (activity.location &&
-      sscanf(activity.location, ";%1023[^;];%*[^;];%15[0-9]", file, line) == 2 &&
-      strcmp(line, "0") != 0)
+  bool has_line = activity.location &&
+                  sscanf(activity.location, ";%1023[^;];%*[^;];%15[0-9]", file, line) == 2 &&
+                  strcmp(line, "0") != 0;
+  // Flang gives this name in place of any file's.
+  if (has_line && strcmp(file, "FIRModule") != 0)
     fprintf(stderr, "%s:%s: ", file, line);
   else if (activity.kernel)
     print_kernel_position(activity.kernel);
+  else if (has_line)
+    fprintf(stderr, "line %s: ", line);
   if (activity.construct)
     fprintf(stderr, "%s: ", activity.construct);
 }
