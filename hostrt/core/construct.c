@@ -97,7 +97,9 @@ static struct mapping *find_item(struct construct *construct, const struct item 
     report_overlap(construct, item, mapping);
     return NULL;
   }
-  if (!mapping && has(item, MAP_PRESENT) && needs_storage(construct, item))
+  // What another of the construct's items has just mapped was not present on entry.
+  if (has(item, MAP_PRESENT) && (!mapping || (item->size && is_new(construct, mapping))) &&
+      needs_storage(construct, item))
     fatal("%s (%s at %#" PRIxPTR ") has the present modifier, but is not mapped",
           item_text(item->name).text, size_text(item->size).text, range.begin);
   return mapping;

@@ -6,6 +6,7 @@
 // RUN: not %t.g enter 2>&1 | %check --check-prefixes=CHECK,ENTER
 // RUN: not %t.g exit 2>&1 | %check --check-prefixes=CHECK,EXIT
 // RUN: not %t.g update 2>&1 | %check --check-prefixes=CHECK,UPDATE
+// RUN: not %t.g alias 2>&1 | %check --check-prefixes=CHECK,ALIAS
 #include "errors.h"
 
 int main(int argc, char **argv) {
@@ -34,6 +35,12 @@ int main(int argc, char **argv) {
   if (IS_CASE("update")) {
     // UPDATE-NEXT: ferry: error: {{.*}}present.c:[[#@LINE+1]]: target update: 'gone'
 #pragma omp target update from(present : gone)
+  }
+  if (IS_CASE("alias")) {
+    int *alias = &gone;
+    // ALIAS-NEXT: ferry: error: {{.*}}present.c:[[#@LINE+1]]: target: 'alias[0:1]'
+#pragma omp target map(alloc : gone) map(present, alloc : alias[0 : 1])
+    gone = *alias;
   }
   // CHECK-SAME: (4 bytes at {{.*}}) has the present modifier, but is not mapped
 }
