@@ -17,14 +17,20 @@ target_include_directories(ferry-core PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 file(GLOB entry CONFIGURE_DEPENDS entry/*.c)
 add_library(ferry SHARED ${entry})
 target_link_libraries(ferry PRIVATE ferry-core ${llvm_libdir}/libomp.so)
-# The simulator's library is found beside this one.
+# The modules are found beside this one.
 set_target_properties(ferry PROPERTIES SOVERSION 0 BUILD_RPATH $ORIGIN)
 # Clang links every offloading program with -lomptarget.
 add_custom_command(TARGET ferry POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E create_symlink libferry.so $<TARGET_FILE_DIR:ferry>/libomptarget.so)
 
+# Only the two modules below, which compile at run time, need libLLVM.
+add_library(ferry-bitcode STATIC jit/bitcode.c)
+target_include_directories(ferry-bitcode SYSTEM PUBLIC ${llvm_includedir})
+target_link_libraries(ferry-bitcode PUBLIC ferry-support ${llvm_libdir}/libLLVM.so)
+
 file(GLOB simulator CONFIGURE_DEPENDS backend/sim/*.c)
 add_library(ferry-sim MODULE ${simulator})
-target_include_directories(ferry-sim SYSTEM PRIVATE ${llvm_includedir})
-target_link_libraries(ferry-sim PRIVATE ferry-support m ${llvm_libdir}/libLLVM.so
-  ${llvm_libdir}/libomp.so)
+target_link_libraries(ferry-sim PRIVATE ferry-bitcode m ${llvm_libdir}/libomp.so)
+
+add_library(ferry-ptx MODULE jit/ptx.c)
+target_link_libraries(ferry-ptx PRIVATE ferry-bitcode)

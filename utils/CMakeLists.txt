@@ -11,6 +11,12 @@ endforeach()
 foreach(name common ferry flang flang-simulator link simulator)
   configure_file(config/${name}.cfg ${PROJECT_BINARY_DIR}/share/ferry/${name}.cfg COPYONLY)
 endforeach()
+set(mark ${PROJECT_BINARY_DIR}/share/ferry/simulator_mark.o)
+add_custom_command(OUTPUT ${mark} DEPENDS config/simulator_mark.c
+  COMMAND ${CMAKE_C_COMPILER} --target=nvptx64-nvidia-cuda -march= -nogpulib -flto -c
+    ${CMAKE_CURRENT_SOURCE_DIR}/config/simulator_mark.c -o ${mark})
+add_custom_target(simulator-mark ALL DEPENDS ${mark})
+
 configure_file(../include/ferry.h ${PROJECT_BINARY_DIR}/include/ferry.h COPYONLY)
 configure_file(wrappers/complex.h ${PROJECT_BINARY_DIR}/include/complex.h COPYONLY)
 

@@ -78,6 +78,9 @@ struct backend {
   // Whether the range is pinned or managed memory, whoever allocated it.
   bool (*reaches)(backend_context *, const void *host, size_t size);
 
+  // Turns an accepted IMAGE_NVPTX_BITCODE into a native image, whose bytes the caller frees. NULL
+  // if the back end loads bitcode itself.
+  struct status (*compile)(backend_context *, struct bytes bitcode, struct bytes *native);
   struct status (*load)(backend_context *, const struct image *, backend_module **module);
   void (*unload)(backend_context *, backend_module *);
   struct status (*find_variable)(backend_context *, backend_module *, const char *name,

@@ -81,7 +81,7 @@ static struct bytes symbol_bytes(const struct elf *elf, const char *wanted) {
 void image_visit_symbols(const struct image *image, const char *prefix,
                          void (*visit)(const char *name, void *state), void *state) {
   struct elf elf = {.bytes = image->bytes};
-  if (image->kind == IMAGE_BITCODE || !read_record(elf.bytes, 0, &elf.header, sizeof elf.header))
+  if (image->kind != IMAGE_CUBIN || !read_record(elf.bytes, 0, &elf.header, sizeof elf.header))
     return;
   unsigned table = find_section(&elf, ".symtab");
   Elf64_Sym symbol;
@@ -152,7 +152,11 @@ struct status image_parse(struct bytes bytes, struct image *image) {
   *image = (struct image){.bytes = bytes, .kind = IMAGE_FOREIGN, .target = "an unknown device"};
   struct elf elf = {.bytes = bytes};
   if (bytes.size >= 4 && memcmp(bytes.data, "BC\xc0\xde", 4) == 0) {
-    *image = (struct image){bytes, IMAGE_BITCODE, "the simulator", .bitcode = bytes};
+    bool is_for_gpu =
+        !search(bytes, FERRY_SIMULATOR_SYMBOL) && search(bytes, "nvptx64-nvidia-cuda");
+    *image = is_for_gpu
+                 ? (struct image){bytes, IMAGE_NVPTX_BITCODE, "NVIDIA GPUs", .bitcode = bytes}
+                 : (struct image){bytes, IMAGE_BITCODE, "the simulator", .bitcode = bytes};
   } else if (bytes.size >= SELFMAG && memcmp(bytes.data, ELFMAG, SELFMAG) == 0) {
     if (!read_record(bytes, 0, &elf.header, sizeof elf.header) || !is_whole(&elf))
       return fail(STATUS_FAILED, "it is an ELF file that has been cut short");

@@ -12,7 +12,13 @@ struct bytes {
   size_t size;
 };
 
-enum image_kind { IMAGE_CUBIN, IMAGE_AMDGPU, IMAGE_BITCODE, IMAGE_FOREIGN };
+enum image_kind {
+  IMAGE_CUBIN,
+  IMAGE_AMDGPU,
+  IMAGE_BITCODE,       // for the simulator
+  IMAGE_NVPTX_BITCODE, // to be compiled for the GPU at hand
+  IMAGE_FOREIGN,
+};
 
 struct image {
   struct bytes bytes;
@@ -26,7 +32,7 @@ struct image {
 
 struct status image_parse(struct bytes bytes, struct image *image);
 
-// Calls `visit` with the name of each symbol of a native image that starts with `prefix`.
+// Calls `visit` with the name of each symbol of a cubin that starts with `prefix`.
 void image_visit_symbols(const struct image *image, const char *prefix,
                          void (*visit)(const char *name, void *state), void *state);
 

@@ -104,11 +104,24 @@ static int compare_regions(const void *a, const void *b) {
   return (first > second) - (first < second);
 }
 
+static struct status load_image(struct module *module) {
+  struct device *device = module->device;
+  struct image *image = &module->image;
+  if (image->kind == IMAGE_NVPTX_BITCODE && device->backend->compile) {
+    TRY(device->backend->compile(device->context, image->bitcode, &module->compiled));
+    struct image source = *image;
+    TRY(image_parse(module->compiled, image));
+    image->uses_heap = source.uses_heap;
+    image->uses_proxy = source.uses_proxy;
+  }
+  return device->backend->load(device->context, image, &module->handle);
+}
+
 struct module *module_load(struct device *device, const char *file,
                            const struct binary_descriptor *descriptor, const struct image *image) {
   struct module *module = NEW(struct module);
   *module = (struct module){device, file, *image, .resolving = PTHREAD_MUTEX_INITIALIZER};
-  struct status status = device->backend->load(device->context, image, &module->handle);
+  struct status status = load_image(module);
   if (status.code != STATUS_OK)
     fatal("cannot load the device code of %s on %s: %s", file, device->info.name, status.text);
 
@@ -138,6 +151,7 @@ void module_unload(struct module *module) {
   device->backend->unload(device->context, module->handle);
   free((void *)module->variables.at);
   free(module->kernels.at);
+  free((void *)module->compiled.data);
   free(module);
 }
 

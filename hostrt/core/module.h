@@ -24,6 +24,7 @@ struct module {
   struct device *device;
   const char *file;
   struct image image;
+  struct bytes compiled; // if that was made at run time
   backend_module *handle;
   bool has_runtime;
   pthread_mutex_t resolving;

@@ -166,4 +166,7 @@ struct ferry_device_environment {
 #define FERRY_HEAP_USER_SYMBOL "__ferry_heap_in_use"
 #define FERRY_PROXY_USER_SYMBOL "__ferry_proxy_in_use"
 
+// See utils/config/simulator_mark.c.
+#define FERRY_SIMULATOR_SYMBOL "__ferry_built_for_simulator"
+
 #endif

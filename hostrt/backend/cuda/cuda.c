@@ -1,5 +1,6 @@
 // NVIDIA GPUs, through the driver API and each device's primary context.
 #include "driver.h"
+#include "jit/ptx.h"
 #include "support/util.h"
 
 #include <dlfcn.h>
@@ -110,6 +111,8 @@ static struct status describe(int index, struct device_info *info) {
 
 // A cubin runs on its own generation, from its own minor version on.
 static bool accepts(const struct device_info *info, const struct image *image) {
+  if (image->kind == IMAGE_NVPTX_BITCODE)
+    return true;
   return image->kind == IMAGE_CUBIN && image->sm / 10 == info->sm / 10 && image->sm <= info->sm;
 }
 
@@ -143,6 +146,35 @@ static bool reaches_byte(backend_context *context, const char *byte) {
 
 static bool reaches(backend_context *context, const void *host, size_t size) {
   return reaches_byte(context, host) && reaches_byte(context, (const char *)host + size - 1);
+}
+
+static int link_ptx(void *linker, char *ptx, struct bytes *cubin) {
+  void *linked;
+  int result = cuLinkAddData(linker, CU_JIT_INPUT_PTX, ptx, strlen(ptx) + 1, "image", 0, NULL, NULL)
+                   ?: cuLinkComplete(linker, &linked, &cubin->size);
+  if (result == CUDA_SUCCESS)
+    cubin->data = memcpy(allocated(malloc(cubin->size)), linked, cubin->size);
+  cuLinkDestroy(linker);
+  return result;
+}
+
+// The driver keeps what it compiles in its own cache.
+static struct status compile(backend_context *context, struct bytes bitcode, struct bytes *cubin) {
+  void *library = dlopen(PTX_LIBRARY, RTLD_NOW);
+  emit_ptx_fn *emit_ptx = library ? (emit_ptx_fn *)dlsym(library, PTX_SYMBOL) : NULL;
+  if (!emit_ptx)
+    return fail(STATUS_FAILED, "-fopenmp-target-jit needs libLLVM at run time: %s", dlerror());
+  char *ptx;
+  TRY(emit_ptx(bitcode, &ptx));
+  char log[512] = "";
+  int options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+  void *values[] = {log, (void *)sizeof log};
+  void *linker;
+  struct status status =
+      IN_CONTEXT(context, cuLinkCreate(COUNT_OF(options), options, values, &linker)
+                              ?: link_ptx(linker, ptx, cubin));
+  free(ptx);
+  return status.code == STATUS_OK ? OK : fail(status.code, "%s: %s", status.text, log);
 }
 
 static struct status reserve_stack(backend_context *context, size_t wanted) {
@@ -270,6 +302,7 @@ const struct backend cuda_backend = {
     .allocate = allocate,
     .release = release,
     .reaches = reaches,
+    .compile = compile,
     .load = load,
     .unload = unload,
     .find_variable = find_variable,

@@ -20,6 +20,9 @@ enum {
   CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS = 88,
 
   CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 0,
+  CU_JIT_ERROR_LOG_BUFFER = 5,
+  CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6,
+  CU_JIT_INPUT_PTX = 1,
   CU_LIMIT_STACK_SIZE = 0,
   CU_MEMHOSTALLOC_PORTABLE = 1,
   CU_MEMHOSTALLOC_DEVICEMAP = 2,
@@ -63,6 +66,10 @@ struct cuda_copy_2d {
   X(cuMemHostAlloc, "", void **, size_t, unsigned)                                                 \
   X(cuMemFreeHost, "", void *)                                                                     \
   X(cuPointerGetAttribute, "", void *, int, const void *)                                          \
+  X(cuLinkCreate, "_v2", unsigned, int *, void **, void **)                                        \
+  X(cuLinkAddData, "_v2", void *, int, void *, size_t, const char *, unsigned, int *, void **)     \
+  X(cuLinkComplete, "", void *, void **, size_t *)                                                 \
+  X(cuLinkDestroy, "", void *)                                                                     \
   X(cuModuleLoadData, "", backend_module **, const void *)                                         \
   X(cuModuleUnload, "", backend_module *)                                                          \
   X(cuModuleGetGlobal, "_v2", void **, size_t *, backend_module *, const char *)                   \

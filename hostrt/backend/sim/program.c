@@ -1,9 +1,9 @@
 // Compiles bitcode with LLVM's JIT.
 #include "builtins.h"
+#include "jit/bitcode.h"
 #include "rewrite.h"
 
 #include <gnu/lib-names.h>
-#include <llvm-c/BitReader.h>
 #include <llvm-c/LLJIT.h>
 #include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
@@ -57,25 +57,8 @@ static struct status define_builtins(LLVMOrcLLJITRef jit) {
   return OK;
 }
 
-// Without a handler, LLVM prints its errors and exits.
-static void note_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *status) {
-  if (LLVMGetDiagInfoSeverity(diagnostic) != LLVMDSError)
-    return;
-  char *text = LLVMGetDiagInfoDescription(diagnostic);
-  *(struct status *)status =
-      fail(STATUS_FAILED, "its bitcode is damaged or from another Clang: %s", text);
-  LLVMDisposeMessage(text);
-}
-
 static struct status read_module(struct bytes bitcode, struct rewriter *rewriter) {
-  struct status status = OK;
-  LLVMContextSetDiagnosticHandler(rewriter->context, note_diagnostic, &status);
-  LLVMMemoryBufferRef buffer =
-      LLVMCreateMemoryBufferWithMemoryRangeCopy(bitcode.data, bitcode.size, "");
-  LLVMParseBitcodeInContext2(rewriter->context, buffer, &rewriter->module);
-  LLVMDisposeMemoryBuffer(buffer);
-  LLVMContextSetDiagnosticHandler(rewriter->context, NULL, NULL);
-  TRY(status);
+  TRY(read_bitcode(rewriter->context, bitcode, &rewriter->module));
   TRY(lower_variadics(rewriter->module));
   LLVMOrcLLJITRef jit = rewriter->program->jit;
   return rewrite_module(rewriter, LLVMOrcLLJITGetTripleString(jit),

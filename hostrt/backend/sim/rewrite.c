@@ -1,5 +1,6 @@
 #include "rewrite.h"
 #include "builtins.h"
+#include "jit/bitcode.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
@@ -46,18 +47,11 @@ uint64_t integer_metadata(struct rewriter *rewriter, LLVMValueRef global, const 
 
 // --- Kernels ---
 
-static const char *attribute(LLVMValueRef function, const char *key) {
-  LLVMAttributeRef found =
-      LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, key, strlen(key));
-  unsigned length;
-  return found ? LLVMGetStringAttributeValue(found, &length) : "";
-}
-
 static uint32_t max_threads_of(LLVMValueRef kernel) {
-  const char *amd_range = strchr(attribute(kernel, "amdgpu-flat-work-group-size"), ',');
+  const char *amd_range = strchr(function_attribute(kernel, "amdgpu-flat-work-group-size"), ',');
   char *rest;
   unsigned long bound =
-      strtoul(amd_range ? amd_range + 1 : attribute(kernel, "nvvm.maxntid"), &rest, 10);
+      strtoul(amd_range ? amd_range + 1 : function_attribute(kernel, "nvvm.maxntid"), &rest, 10);
   while (*rest == ',') // nvptx may give one for each axis
     bound *= strtoul(rest + 1, &rest, 10);
   return bound ? MIN(bound, SIM_MAX_THREADS) : SIM_MAX_THREADS;
@@ -65,8 +59,8 @@ static uint32_t max_threads_of(LLVMValueRef kernel) {
 
 // AMD's GPUs from gfx10 on have 32 lanes unless told otherwise.
 static uint32_t warp_size_of(const struct program *program, LLVMValueRef kernel) {
-  bool is_narrow = starts_with(attribute(kernel, "target-cpu"), "gfx1") &&
-                   !strstr(attribute(kernel, "target-features"), "+wavefrontsize64");
+  bool is_narrow = starts_with(function_attribute(kernel, "target-cpu"), "gfx1") &&
+                   !strstr(function_attribute(kernel, "target-features"), "+wavefrontsize64");
   return program->is_amdgcn && !is_narrow ? 64 : 32;
 }
 
