@@ -68,24 +68,6 @@ static struct mapping *withdraw_parts(struct construct *construct, struct range 
   return part;
 }
 
-// An item that overlaps a mapping in part cannot be given storage. To a construct that gives none,
-// it is only not present: programs written for LLVM's runtime count on that.
-__attribute__((cold, noinline)) static void report_overlap(const struct construct *construct,
-                                                           const struct item *item,
-                                                           const struct mapping *mapping) {
-  static atomic_flag has_warned = ATOMIC_FLAG_INIT;
-  char text[512];
-  snprintf(text, sizeof text,
-           "%s (%s at %p) overlaps in part with %s, which is already mapped (%s at %#" PRIxPTR ")",
-           item_text(item->name).text, size_text(item->size).text, item->begin,
-           item_text(mapping->name).text, size_text(mapping->host.end - mapping->host.begin).text,
-           mapping->host.begin);
-  if (!construct->only_finds || has(item, MAP_PRESENT))
-    fatal("%s; map the whole of it first", text);
-  if (!atomic_flag_test_and_set(&has_warned))
-    warning("%s; this and any later such item is ignored, as it is not present", text);
-}
-
 // An implicit map is content with the part of a variable that is present.
 static struct mapping *find_item(struct construct *construct, const struct item *item) {
   struct table *table = table_of(construct);
@@ -93,10 +75,12 @@ static struct mapping *find_item(struct construct *construct, const struct item 
   struct mapping *mapping =
       item->size ? table_find(table, range) : table_find_pointee(table, item->begin);
   if (mapping && item->size && !range_contains(mapping->host, range) && !has(item, MAP_IMPLICIT) &&
-      (mapping = withdraw_parts(construct, range))) {
-    report_overlap(construct, item, mapping);
-    return NULL;
-  }
+      (mapping = withdraw_parts(construct, range)))
+    fatal("%s (%s at %#" PRIxPTR ") overlaps in part with %s, which is already mapped (%s at "
+          "%#" PRIxPTR "); map the whole of it first",
+          item_text(item->name).text, size_text(item->size).text, range.begin,
+          item_text(mapping->name).text, size_text(mapping->host.end - mapping->host.begin).text,
+          mapping->host.begin);
   // What another of the construct's items has just mapped was not present on entry.
   if (has(item, MAP_PRESENT) && (!mapping || (item->size && is_new(construct, mapping))) &&
       needs_storage(construct, item))
@@ -116,7 +100,6 @@ static void pin(struct item *item, struct mapping *mapping) {
 }
 
 static void pin_present_items(struct construct *construct) {
-  construct->only_finds = true;
   FOR_EACH (item, construct->items)
     if (is_mapped_kind(item))
       pin(item, find_item(construct, item));

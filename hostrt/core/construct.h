@@ -69,7 +69,6 @@ struct construct {
   VECTOR(struct step) steps;
   const struct item *expanding; // the item whose mapper is running
   uint64_t pass;
-  bool only_finds;           // it is an exit or an update, which maps nothing anew
   bool may_pack;             // all that it maps anew is unmapped right after its kernel
   const struct item *result; // if packing, the item to put in the queue's result slot
   bool was_awaited;          // another construct had to wait for one of its packed items

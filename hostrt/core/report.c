@@ -51,31 +51,14 @@ static void print_position(void) {
     fprintf(stderr, "%s: ", activity.construct);
 }
 
-// A message with a severity has the construct's position too.
-__attribute__((format(printf, 2, 0))) static void
-print_message(const char *severity, const char *format, va_list arguments) {
-  flockfile(stderr);
-  fputs("ferry: ", stderr);
-  if (severity) {
-    fprintf(stderr, "%s: ", severity);
-    print_position();
-  }
-  vfprintf(stderr, format, arguments);
-  fputc('\n', stderr);
-  funlockfile(stderr);
-}
-
 void notice(const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  print_message(NULL, format, arguments);
-  va_end(arguments);
-}
-
-void warning(const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  print_message("warning", format, arguments);
+  flockfile(stderr);
+  fputs("ferry: ", stderr);
+  vfprintf(stderr, format, arguments);
+  fputc('\n', stderr);
+  funlockfile(stderr);
   va_end(arguments);
 }
 
@@ -86,10 +69,13 @@ void fatal(const char *format, ...) {
   pthread_mutex_lock(&first);
   fflush(NULL);
   flockfile(stderr);
+  fputs("ferry: error: ", stderr);
+  print_position();
   va_list arguments;
   va_start(arguments, format);
-  print_message("error", format, arguments);
+  vfprintf(stderr, format, arguments);
   va_end(arguments);
+  fputc('\n', stderr);
   fflush(stderr);
   _exit(EXIT_FAILURE);
 }

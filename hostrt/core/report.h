@@ -20,9 +20,6 @@ struct item_text item_text(const char *name);
 
 __attribute__((format(printf, 1, 2))) void notice(const char *format, ...);
 
-// For a likely mistake that the program survives.
-__attribute__((format(printf, 1, 2))) void warning(const char *format, ...);
-
 // Ends the program. If several threads fail at once, one is heard.
 __attribute__((format(printf, 1, 2))) _Noreturn void fatal(const char *format, ...);
 

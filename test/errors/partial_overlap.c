@@ -31,7 +31,7 @@ int main(int argc, char **argv) {
   if (IS_CASE("around")) {
     // AROUND-NEXT: ferry: error: {{.*}}partial_overlap.c:[[#@LINE+2]]: target update:
     // AROUND-SAME: 'alias[0:100]' {{.*}} overlaps in part with 'whole[40:20]'
-#pragma omp target update to(present : alias[0 : 100])
+#pragma omp target update to(alias[0 : 100])
   }
   if (IS_CASE("adjacent")) {
 #pragma omp target enter data map(to : alias[30 : 10])
