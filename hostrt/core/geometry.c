@@ -125,10 +125,11 @@ struct geometry choose_geometry(struct kernel *kernel, const struct kernel_argum
   if (geometry.grid.threads > kernel->info.max_threads)
     fatal("a team of this kernel can have %u threads, not %u", kernel->info.max_threads,
           geometry.grid.threads);
-  geometry.grid.shared_bytes = arguments->dynamic_shared_bytes;
-  uint64_t most = kernel->module->device->info.shared_bytes;
-  if (geometry.grid.shared_bytes > most)
-    fatal("a team can have %s of shared memory, not %s", size_text(most).text,
-          size_text(geometry.grid.shared_bytes).text);
+  const struct device *device = kernel->module->device;
+  uint64_t shared_bytes = arguments->dynamic_shared_bytes ?: device->settings.shared_bytes;
+  if (shared_bytes > device->info.shared_bytes)
+    fatal("a team can have %s of shared memory, not %s", size_text(device->info.shared_bytes).text,
+          size_text(shared_bytes).text);
+  geometry.grid.shared_bytes = shared_bytes;
   return geometry;
 }

@@ -22,6 +22,7 @@ struct settings {
   uint64_t teams_thread_limit;
   uint64_t heap_bytes;
   uint64_t stack_bytes;
+  uint64_t shared_bytes;
   uint64_t pool_limit_bytes;
   uint64_t sim_devices;
   uint64_t sim_memory_bytes;
