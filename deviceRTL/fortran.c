@@ -120,6 +120,24 @@ void _FortranAAssignTemporary(struct descriptor *to, const struct descriptor *fr
   _FortranAAssign(to, from, file, line);
 }
 
+// --- Pointers ---
+
+// ASSOCIATED(pointer, target): the two are the same storage in the same order, and are not empty.
+// An absent optional argument arrives as a null `target`.
+bool _FortranAPointerIsAssociatedWith(const struct descriptor *pointer,
+                                      const struct descriptor *target) {
+  if (!pointer->base || !target)
+    return pointer->base;
+  if (pointer->base != target->base || pointer->element_bytes != target->element_bytes ||
+      !target->element_bytes || !element_count(target) || !conforms(pointer, target))
+    return false;
+  for (int i = 0; i < target->rank; i++)
+    if (target->dimensions[i].extent > 1 &&
+        pointer->dimensions[i].byte_stride != target->dimensions[i].byte_stride)
+      return false;
+  return true;
+}
+
 // --- Reductions of a whole array ---
 
 // A LOGICAL of any kind is 0 or 1, and both vendors' GPUs are little-endian.
