@@ -24,7 +24,7 @@ INLINE uint64_t try_lock(uint64_t *lock) {
 
 // While one lane of a wave in lockstep spins, the others do not run.
 static void acquire(uint64_t *lock) {
-  for (uint64_t found; (found = try_lock(lock));) {
+  for (uint64_t found = try_lock(lock); found; found = try_lock(lock)) {
     if (GPU_IS_LOCKSTEP && owner_of(found) / gpu_warp_size() == identity() / gpu_warp_size())
       fault(FERRY_FAULT_LOCKSTEP_LOCK);
     gpu_pause();

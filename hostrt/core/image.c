@@ -63,7 +63,7 @@ static bool read_symbol(const struct elf *elf, unsigned table, size_t index, Elf
     return false;
   struct bytes names = section_bytes(elf, section_header(elf, table).sh_link);
   struct bytes rest = slice(names, symbol->st_name, names.size - symbol->st_name);
-  *name = rest.size && memchr(rest.data, 0, rest.size) ? rest.data : "";
+  *name = rest.data && memchr(rest.data, 0, rest.size) ? rest.data : "";
   return true;
 }
 
