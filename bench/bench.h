@@ -62,7 +62,7 @@ __attribute__((noreturn, format(printf, 1, 2))) static inline void bench_die(con
 }
 
 static inline void *bench_alloc(size_t bytes) {
-  void *memory = malloc(bytes);
+  void *memory = calloc(1, bytes);
   if (!memory)
     bench_die("cannot allocate %zu bytes on the host", bytes);
   return memory;

@@ -144,7 +144,8 @@ static inline double stamped_at(const struct bench *b, size_t i) {
 
 // Link k of a chain maps x to k - x. In order, and only so, each pair of links adds 1.
 static inline double chain_at(const struct bench *b, size_t i) {
-  return x_at(b, i) + b->calls * (b->n / 2);
+  size_t pairs = b->n / 2;
+  return x_at(b, i) + b->calls * pairs;
 }
 
 // ---- Scattered host data
@@ -171,6 +172,7 @@ static inline struct record *make_records(const struct bench *b) {
   return records;
 }
 
+// NOLINTBEGIN(clang-analyzer-security.ArrayBound): it cannot see that a case keeps its sizes.
 static inline void check_and_free_records(struct bench *b, struct record *records) {
   for (size_t r = 0; r < b->n; r++) {
     bench_expect(b, "a record's length", records[r].length, b->width);
@@ -181,5 +183,6 @@ static inline void check_and_free_records(struct bench *b, struct record *record
   }
   free(records);
 }
+// NOLINTEND(clang-analyzer-security.ArrayBound)
 
 #endif

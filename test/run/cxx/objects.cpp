@@ -8,7 +8,7 @@ int sequence;
 
 struct Global {
   int place;
-  Global() : place(++sequence + (omp_is_initial_device() ? 100 : 0)) {}
+  Global() noexcept : place(++sequence + (omp_is_initial_device() ? 100 : 0)) {}
   ~Global() {
     if (!omp_is_initial_device())
       printf("destroyed %d\n", place);

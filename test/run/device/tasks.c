@@ -2,7 +2,7 @@
 // Tasks and taskloops keep their data environments, and cancellation is off.
 #include "offload.h"
 
-enum { N = 100 };
+enum { N = 100, TOTAL = N * (N - 1) / 2 };
 
 static int fibonacci(int n) {
   if (n < 2)
@@ -47,7 +47,7 @@ static void check_tasks(void) {
   }
   EXPECT_EQ(result, 13);
   EXPECT_EQ(chain, 15);
-  EXPECT_EQ(total, N * (N - 1) / 2);
+  EXPECT_EQ(total, TOTAL);
 }
 
 #define CHECK_TASKLOOP(clause, expected_tasks)                                                     \
@@ -65,7 +65,7 @@ static void check_tasks(void) {
       }                                                                                            \
     }                                                                                              \
     EXPECT_EQ(tasks, expected_tasks);                                                              \
-    EXPECT_EQ(sum, 3 * N * (N - 1) / 2);                                                           \
+    EXPECT_EQ(sum, 3 * TOTAL);                                                                     \
     EXPECT_EQ(last, 3 * N - 3);                                                                    \
   } while (0)
 

@@ -15,6 +15,7 @@ static void *mapped(const void *host) {
 
 static int storage[N];
 
+// NOLINTBEGIN(clang-analyzer-core.*): it takes what use_device_ptr makes for uninitialised.
 struct Owner {
   int *pointer = storage, *target = storage;
   int *&reference = target;
@@ -44,6 +45,7 @@ struct Owner {
     EXPECT(&grid[1][4] == mapped(host_cell));
   }
 };
+// NOLINTEND(clang-analyzer-core.*)
 
 static void sections(int *&view) {
 #pragma omp target data use_device_addr(view[6 : 2])
