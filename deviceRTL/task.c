@@ -5,7 +5,10 @@
 #include "workshare.h"
 
 typedef struct task task_t;
-typedef int32_t (*task_fn)(int32_t gtid, task_t *task);
+
+// Clang's routines return an int that means nothing, and Flang's return nothing. An NVIDIA GPU
+// traps on a call that expects a result where there is none.
+typedef void (*task_fn)(int32_t gtid, task_t *task);
 
 // Clang's part. A taskloop's bounds and the private variables follow.
 struct task {
