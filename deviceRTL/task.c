@@ -5,10 +5,8 @@
 #include "workshare.h"
 
 typedef struct task task_t;
-
-// Clang's routines return an int that means nothing, and Flang's return nothing. An NVIDIA GPU
-// traps on a call that expects a result where there is none.
-typedef void (*task_fn)(int32_t gtid, task_t *task);
+typedef int32_t (*task_fn)(int32_t gtid, task_t *task);
+typedef void (*flang_task_fn)(int32_t gtid, task_t *task);
 
 // Clang's part. A taskloop's bounds and the private variables follow.
 struct task {
@@ -25,7 +23,7 @@ struct header {
   _Alignas(64) uint32_t task_bytes;
   uint32_t shareds_bytes;
   int32_t flags;
-  bool is_running, has_next_part;
+  bool is_running, has_next_part, is_from_flang;
   struct icvs outer_icvs;
 };
 
@@ -61,7 +59,11 @@ void __kmpc_omp_task_complete_if0(ident_t *loc, int32_t gtid, task_t *task) {
   struct header *header = header_of(task);
   while (header->has_next_part) {
     header->has_next_part = false;
-    task->routine(gtid, task);
+    // An NVIDIA GPU traps on a call through a pointer of the wrong type, even if only the result's.
+    if (header->is_from_flang)
+      ((flang_task_fn)(void *)task->routine)(gtid, task);
+    else
+      task->routine(gtid, task);
   }
   set_icvs(header->outer_icvs);
   destroy(task, gtid);
@@ -96,7 +98,7 @@ static task_t *copy_task(task_t *pattern) {
   return task;
 }
 
-// `lower` and `upper` point into the pattern.
+// `lower` and `upper` point into the pattern: Clang's into the task, Flang's into its shareds.
 void __kmpc_taskloop_5(ident_t *loc, int32_t gtid, task_t *pattern, int32_t condition,
                        int64_t *lower, int64_t *upper, int64_t step, int32_t no_group,
                        int32_t clause, uint64_t value, int32_t is_strict, duplicate_fn duplicate) {
@@ -115,6 +117,7 @@ void __kmpc_taskloop_5(ident_t *loc, int32_t gtid, task_t *pattern, int32_t cond
     ptrdiff_t shift = (char *)task - (char *)pattern;
     *(int64_t *)((char *)lower + shift) = *lower + (int64_t)piece.first;
     *(int64_t *)((char *)upper + shift) = *lower + (int64_t)(piece.first + piece.size) - 1;
+    header_of(task)->is_from_flang = (void *)lower >= pattern->shareds;
     if (duplicate)
       duplicate(task, pattern, i == tasks - 1);
     __kmpc_omp_task(loc, gtid, task);
