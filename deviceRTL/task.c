@@ -61,6 +61,7 @@ void __kmpc_omp_task_complete_if0(ident_t *loc, int32_t gtid, task_t *task) {
     header->has_next_part = false;
     // An NVIDIA GPU traps on a call through a pointer of the wrong type, even if only the result's.
     if (header->is_from_flang)
+      // NOLINTNEXTLINE(bugprone-casting-through-void)
       ((flang_task_fn)(void *)task->routine)(gtid, task);
     else
       task->routine(gtid, task);

@@ -1,4 +1,6 @@
 ! Flang's task routines, unlike Clang's, return nothing, and a taskloop's bounds are among its shareds.
+! Flang itself crashes on a taskloop for amdgcn.
+! UNSUPPORTED: amdgcn
 ! RUN: %compile-fortran && %t
 program tasks
   implicit none
