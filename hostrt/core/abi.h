@@ -81,15 +81,20 @@ struct section_dimension {
 typedef void (*mapper_function)(void *handle, void *base, void *begin, int64_t size, int64_t type,
                                 const char *name);
 
-// A construct's map clauses. `names` (without -g) and `mappers` may be NULL.
-struct map_clauses {
-  uint32_t count;
+// Each has an element for every list item. `names` (without -g) and `mappers` may be NULL.
+struct map_arrays {
   void **bases;
   void **begins;
   const int64_t *sizes;
   const int64_t *types;
   const char **names;
   const mapper_function *mappers;
+};
+
+// A construct's map clauses.
+struct map_clauses {
+  uint32_t count;
+  struct map_arrays arrays;
 };
 
 enum { KERNEL_ARGUMENTS_VERSION = 3 };
@@ -99,12 +104,7 @@ enum { NO_TEAMS_CONSTRUCT = -1 };
 struct kernel_arguments {
   uint32_t version;
   uint32_t count;
-  void **bases;
-  void **begins;
-  const int64_t *sizes;
-  const int64_t *types;
-  const char **names;
-  const mapper_function *mappers;
+  struct map_arrays arrays;
   uint64_t trip_count; // of the `distribute` loop; 0 if unknown
   uint64_t flags;
   int32_t num_teams[3];    // 0: no clause

@@ -59,7 +59,7 @@ static const struct section_dimension *find_element(const struct item *item) {
 }
 
 static uint64_t parent_of(const struct map_clauses *clauses, uint32_t index) {
-  return (uint64_t)clauses->types[index] >> MAP_PARENT_SHIFT;
+  return (uint64_t)clauses->arrays.types[index] >> MAP_PARENT_SHIFT;
 }
 
 // Clang leaves out the section's first address. For a struct's member it leaves out the member's
@@ -73,7 +73,7 @@ static char *first_element(const struct map_clauses *clauses, const struct item 
         fatal("Clang does not say where the strided section of %s starts; update it apart from the "
               "other members of its struct",
               item_text(item->name).text);
-    return clauses->begins[parent - 1];
+    return clauses->arrays.begins[parent - 1];
   }
   // An outer dimension's stride cannot be told from the length of its rows, so its lower bound is
   // taken to count in strides. That is right if either the bound is 0 or the stride is 1.
@@ -108,13 +108,13 @@ void construct_open(struct construct *construct, struct device *device,
                     const struct map_clauses *clauses) {
   *construct = (struct construct){device, .queue = queue_acquire(device)};
   for (uint32_t i = 0; i < clauses->count; i++) {
-    struct item item = {clauses->bases[i],
-                        clauses->begins[i],
-                        clauses->sizes[i],
-                        clauses->types[i],
-                        clauses->names ? clauses->names[i] : NULL,
+    struct item item = {clauses->arrays.bases[i],
+                        clauses->arrays.begins[i],
+                        clauses->arrays.sizes[i],
+                        clauses->arrays.types[i],
+                        clauses->arrays.names ? clauses->arrays.names[i] : NULL,
                         .clause = (int32_t)i};
-    mapper_function mapper = clauses->mappers ? clauses->mappers[i] : NULL;
+    mapper_function mapper = clauses->arrays.mappers ? clauses->arrays.mappers[i] : NULL;
     if (has(&item, MAP_NON_CONTIGUOUS))
       add_strided(construct, clauses, &item, mapper);
     else

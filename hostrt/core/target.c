@@ -51,10 +51,7 @@ void target_region(struct device *device, const void *region,
   activity.kernel = kernel->name;
 
   struct construct construct;
-  construct_open(&construct, device,
-                 &(struct map_clauses){arguments->count, arguments->bases, arguments->begins,
-                                       arguments->sizes, arguments->types, arguments->names,
-                                       arguments->mappers});
+  construct_open(&construct, device, &(struct map_clauses){arguments->count, arguments->arrays});
   kernel_resolve(kernel, construct.queue);
   // Packed maps are this construct's alone, which would make regions that share them take turns.
   construct.may_pack =
@@ -74,7 +71,7 @@ void target_enter_data(struct device *device, const struct map_clauses *clauses)
   construct_enter(&construct);
   FOR_EACH (item, construct.items)
     if (item->clause != FROM_MAPPER && item->type & MAP_RETURN_ADDRESS)
-      clauses->bases[item->clause] = item_device_base(item);
+      clauses->arrays.bases[item->clause] = item_device_base(item);
   construct_close(&construct);
 }
 

@@ -58,7 +58,7 @@ static void move_data(const char *construct, const struct ident *loc, int64_t nu
                    void **begins, const int64_t *sizes, const int64_t *types, const char **names,  \
                    const mapper_function *mappers) {                                               \
     move_data(construct, loc, device, move,                                                        \
-              (struct map_clauses){count, bases, begins, sizes, types, names, mappers});           \
+              (struct map_clauses){count, {bases, begins, sizes, types, names, mappers}});         \
   }
 
 DATA_ENTRY(__tgt_target_data_begin_mapper, "mapping data", target_enter_data)
