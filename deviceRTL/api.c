@@ -49,6 +49,11 @@ ENTRY int omp_get_num_devices(void) { return __ferry_device.num_devices; }
 ENTRY int omp_get_initial_device(void) { return __ferry_device.num_devices; }
 ENTRY int omp_get_num_procs(void) { return __ferry_device.num_procs; }
 
+// Only the host knows the devices' identifiers, so these give their values for an unknown device.
+enum { INVALID_DEVICE = -2 };
+ENTRY const char *omp_get_uid_from_device(int number) { return NULL; }
+ENTRY int omp_get_device_from_uid(const char *uid) { return INVALID_DEVICE; }
+
 ENTRY double omp_get_wtick(void) { return __ferry_device.clock_period; }
 ENTRY double omp_get_wtime(void) { return (double)__builtin_readsteadycounter() * omp_get_wtick(); }
 

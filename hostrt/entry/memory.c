@@ -19,6 +19,9 @@ static bool resolve(int number, struct device **device) {
 // --- Allocation ---
 
 static void *allocate(enum memory_kind kind, size_t size, int number) {
+  // Managed memory is for every device, also while libomp's default device is the host.
+  if (kind == MEMORY_MANAGED && is_host_number(number))
+    number = 0;
   struct device *device;
   return size && resolve(number, &device) ? memory_allocate(device, kind, size) : NULL;
 }

@@ -196,6 +196,8 @@ int main(void) {
   }
   EXPECT(!omp_get_uid_from_device(host + 1));
   EXPECT_EQ(omp_get_device_from_uid("none"), omp_invalid_device);
+#pragma omp target
+  DEVICE_EXPECT(omp_get_device_from_uid(omp_get_uid_from_device(0)) == omp_invalid_device);
   bad_arguments_write_nothing();
   associate();
   allocators();
