@@ -29,8 +29,11 @@ target_include_directories(ferry-bitcode SYSTEM PUBLIC ${llvm_includedir})
 target_link_libraries(ferry-bitcode PUBLIC ferry-support ${llvm_libdir}/libLLVM.so)
 
 file(GLOB simulator CONFIGURE_DEPENDS backend/sim/*.c)
-add_library(ferry-sim MODULE ${simulator})
-target_link_libraries(ferry-sim PRIVATE ferry-bitcode m ${llvm_libdir}/libomp.so)
+add_library(ferry-sim-objects OBJECT ${simulator})
+target_link_libraries(ferry-sim-objects PUBLIC ferry-bitcode m ${llvm_libdir}/libomp.so)
+target_include_directories(ferry-sim-objects PUBLIC . ${PROJECT_SOURCE_DIR}/include)
+add_library(ferry-sim MODULE)
+target_link_libraries(ferry-sim PRIVATE ferry-sim-objects)
 
 add_library(ferry-ptx MODULE jit/ptx.c)
 target_link_libraries(ferry-ptx PRIVATE ferry-bitcode)

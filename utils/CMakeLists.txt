@@ -8,7 +8,16 @@ foreach(step flang ptxas)
   configure_file(flang-steps ${PROJECT_BINARY_DIR}/libexec/ferry/${step} @ONLY)
 endforeach()
 
-foreach(name common ferry flang flang-simulator link simulator)
+set(simulator_steps ${PROJECT_BINARY_DIR}/libexec/ferry/simulator)
+foreach(linker clang-nvlink-wrapper ld.lld)
+  configure_file(simulator-link ${simulator_steps}/${linker} @ONLY)
+endforeach()
+add_executable(simulator-check simulator-check.c)
+target_link_libraries(simulator-check PRIVATE ferry-sim-objects)
+set_target_properties(simulator-check PROPERTIES
+  OUTPUT_NAME check RUNTIME_OUTPUT_DIRECTORY ${simulator_steps})
+
+foreach(name common ferry flang flang-simulator link simulator simulator-link)
   configure_file(config/${name}.cfg ${PROJECT_BINARY_DIR}/share/ferry/${name}.cfg COPYONLY)
 endforeach()
 set(mark ${PROJECT_BINARY_DIR}/share/ferry/simulator_mark.o)

@@ -1,7 +1,6 @@
 // The simulator honours the rounding mode of PTX's instructions, and names one that it lacks.
 // RUN: %ferry-cc --offload-arch=sim-nvptx -O2 -I%support %s -o %t && %t
-// RUN: %ferry-cc --offload-arch=sim-nvptx -O2 -I%support %s -o %t -DUNKNOWN
-// RUN: not %t 2>&1 | FileCheck %s
+// RUN: not %ferry-cc --offload-arch=sim-nvptx -O2 -I%support %s -o %t -DUNKNOWN 2>&1 | FileCheck %s
 // CHECK: the simulator does not support the inline assembly "sub.rz.f64 $0, $2, $1;"
 #define WARP_SIZE 32
 #include "offload.h"

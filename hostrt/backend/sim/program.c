@@ -87,12 +87,16 @@ struct status program_address(const struct program *program, const char *symbol,
   return status;
 }
 
-struct status program_compile(struct bytes bitcode, struct program *program) {
+struct status program_read(struct bytes bitcode, struct program *program) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, initialise_llvm);
   TRY(outcome(LLVMOrcCreateLLJIT(&program->jit, NULL)));
   TRY(define_builtins(program->jit));
-  TRY(add_module(bitcode, program));
+  return add_module(bitcode, program);
+}
+
+struct status program_compile(struct bytes bitcode, struct program *program) {
+  TRY(program_read(bitcode, program));
   FOR_EACH (kernel, program->kernels) {
     char entry[sizeof ENTRY_PREFIX + strlen(kernel->name)];
     snprintf(entry, sizeof entry, ENTRY_PREFIX "%s", kernel->name);

@@ -29,6 +29,8 @@ struct program {
   VECTOR(struct sim_variable) variables;
 };
 
+// Finds all that the simulator lacks for the program, but generates no code.
+struct status program_read(struct bytes bitcode, struct program *program);
 struct status program_compile(struct bytes bitcode, struct program *program);
 struct status program_address(const struct program *program, const char *symbol, void **address);
 void program_destroy(struct program *program);
