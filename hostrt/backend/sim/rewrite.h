@@ -3,10 +3,8 @@
 #ifndef FERRY_SIM_REWRITE_H
 #define FERRY_SIM_REWRITE_H
 
+#include "jit/ir.h"
 #include "program.h"
-
-#include <llvm-c/Core.h>
-#include <string.h>
 
 // The entry of kernel K, which takes its arguments as an array, is ENTRY_PREFIX K.
 #define ENTRY_PREFIX "sim.entry."
@@ -47,27 +45,5 @@ void call_void_builtin(struct rewriter *rewriter, const char *name, uint32_t arg
 // The first operand of a function's or variable's metadata of this kind.
 uint64_t integer_metadata(struct rewriter *rewriter, LLVMValueRef global, const char *kind,
                           uint64_t fallback);
-
-static inline bool starts_with(const char *text, const char *prefix) {
-  return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
-static inline const char *name_of(LLVMValueRef value) {
-  size_t length;
-  return LLVMGetValueName2(value, &length);
-}
-
-// The body may erase the element at hand.
-#define FOR_EACH_IR(element, first, next)                                                          \
-  for (__typeof__(first) element = (first), element##_next;                                        \
-       element && (element##_next = next(element), true); element = element##_next)
-
-#define FOR_EACH_FUNCTION(function, module)                                                        \
-  FOR_EACH_IR (function, LLVMGetFirstFunction(module), LLVMGetNextFunction)
-#define FOR_EACH_GLOBAL(global, module)                                                            \
-  FOR_EACH_IR (global, LLVMGetFirstGlobal(module), LLVMGetNextGlobal)
-#define FOR_EACH_INSTRUCTION(instruction, function)                                                \
-  FOR_EACH_IR (block, LLVMGetFirstBasicBlock(function), LLVMGetNextBasicBlock)                     \
-    FOR_EACH_IR (instruction, LLVMGetFirstInstruction(block), LLVMGetNextInstruction)
 
 #endif

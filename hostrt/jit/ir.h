@@ -1,0 +1,32 @@
+// Walking LLVM's IR through its C interface.
+#ifndef FERRY_IR_H
+#define FERRY_IR_H
+
+#include <llvm-c/Core.h>
+#include <stdbool.h>
+#include <string.h>
+
+static inline bool starts_with(const char *text, const char *prefix) {
+  return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static inline const char *name_of(LLVMValueRef value) {
+  size_t length;
+  return LLVMGetValueName2(value, &length);
+}
+
+// The body may erase the element at hand.
+#define FOR_EACH_IR(element, first, next)                                                          \
+  for (__typeof__(first) element = (first), element##_next;                                        \
+       element && (element##_next = next(element), true); element = element##_next)
+
+#define FOR_EACH_FUNCTION(function, module)                                                        \
+  FOR_EACH_IR (function, LLVMGetFirstFunction(module), LLVMGetNextFunction)
+#define FOR_EACH_GLOBAL(global, module)                                                            \
+  FOR_EACH_IR (global, LLVMGetFirstGlobal(module), LLVMGetNextGlobal)
+#define FOR_EACH_INSTRUCTION(instruction, function)                                                \
+  FOR_EACH_IR (block, LLVMGetFirstBasicBlock(function), LLVMGetNextBasicBlock)                     \
+    FOR_EACH_IR (instruction, LLVMGetFirstInstruction(block), LLVMGetNextInstruction)
+#define FOR_EACH_USE(use, value) FOR_EACH_IR (use, LLVMGetFirstUse(value), LLVMGetNextUse)
+
+#endif
