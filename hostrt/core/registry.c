@@ -1,8 +1,10 @@
 #include "registry.h"
 #include "report.h"
+#include "startup.h"
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <link.h>
 #include <string.h>
 
 struct binary {
@@ -59,7 +61,27 @@ void registry_add(const struct binary_descriptor *descriptor) {
   pthread_rwlock_unlock(&lock);
 }
 
+static bool is_main_program(const void *address) {
+  struct dl_find_object object;
+  return _dl_find_object((void *)address, &object) == 0 && !object.dlfo_link_map->l_prev;
+}
+
+static void destroy_variables(const struct binary_descriptor *descriptor) {
+  pthread_rwlock_rdlock(&lock);
+  FOR_EACH (binary, binaries)
+    if (binary->descriptor == descriptor)
+      FOR_EACH (module, binary->modules)
+        run_destructors(*module);
+  pthread_rwlock_unlock(&lock);
+}
+
 void registry_remove(const struct binary_descriptor *descriptor) {
+  // The main program's code stays loaded. Its destructor functions are still to run, and so may be
+  // `nowait` regions that it did not wait for.
+  if (is_main_program(descriptor)) {
+    destroy_variables(descriptor);
+    return;
+  }
   struct binary removed = {0};
   size_t kept = 0;
   pthread_rwlock_wrlock(&lock);
