@@ -126,20 +126,27 @@ const struct settings *settings(void) {
   return &values;
 }
 
-struct settings settings_for_device(int number) {
-  struct settings result = *settings();
-  char numbered[24];
-  snprintf(numbered, sizeof numbered, "DEV_%d", number);
-  const char *suffixes[] = {"ALL", "DEV", numbered};
+static struct settings with_forms(struct settings result, const char **suffixes, size_t count) {
   for (const struct setting *setting = table; setting < table + COUNT_OF(table); setting++) {
     uint64_t *value = (uint64_t *)((char *)&result + ((char *)setting->value - (char *)&values));
-    for (size_t i = 0; setting->is_per_device && i < COUNT_OF(suffixes); i++) {
+    for (size_t i = 0; setting->is_per_device && i < count; i++) {
       char name[64];
       snprintf(name, sizeof name, "%s_%s", setting->name, suffixes[i]);
       read_variable(setting, name, value);
     }
   }
   return result;
+}
+
+struct settings settings_for_device(int number) {
+  char numbered[24];
+  snprintf(numbered, sizeof numbered, "DEV_%d", number);
+  const char *suffixes[] = {"ALL", "DEV", numbered};
+  return with_forms(*settings(), suffixes, COUNT_OF(suffixes));
+}
+
+struct settings settings_for_all(void) {
+  return with_forms(*settings(), (const char *[]){"ALL"}, 1);
 }
 
 static void print_value(FILE *stream, const struct setting *setting) {

@@ -35,6 +35,8 @@ const struct settings *settings(void);
 // The same after the variables' _ALL, _DEV and _DEV_<number> forms, each of which outranks the
 // last.
 struct settings settings_for_device(int number);
+// The same after the _ALL forms alone.
+struct settings settings_for_all(void);
 
 void settings_print(FILE *stream);
 

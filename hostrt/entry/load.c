@@ -1,6 +1,8 @@
 // What happens when the library is loaded.
 #include "backend/backend.h"
 
+#include <omp.h>
+
 // The NVIDIA driver shuts down in an exit handler that cuInit registers, and handlers run last to
 // first. Started any later than this, it would be gone before the program's static objects and the
 // images' own destructors have had their turn. The devices are still opened on first use, and a
@@ -10,4 +12,13 @@ __attribute__((constructor)) static void start_driver(void) {
   int count;
   if (may_use_cuda && settings()->offload != OFFLOAD_DISABLED)
     cuda_backend.discover(settings(), &count);
+}
+
+// libomp reads only the plain form of a variable, which on the host outranks the _ALL form.
+__attribute__((constructor)) static void give_host_the_all_forms(void) {
+  struct settings all = settings_for_all();
+  if (settings()->num_teams == UNSET && all.num_teams != UNSET)
+    omp_set_num_teams((int)all.num_teams);
+  if (settings()->teams_thread_limit == UNSET && all.teams_thread_limit != UNSET)
+    omp_set_teams_thread_limit((int)all.teams_thread_limit);
 }
