@@ -176,6 +176,7 @@ static void pause_keeps_data(void) {
   EXPECT_EQ(omp_pause_resource(omp_pause_soft, 0), 0);
   EXPECT(omp_pause_resource(omp_pause_soft, host + 1));
   EXPECT_EQ(omp_pause_resource_all(omp_pause_soft), 0);
+  EXPECT_EQ(omp_pause_resource(omp_pause_hard, 0), 0);
   expect_and_free(memory, BYTES, 0);
 }
 
