@@ -59,7 +59,7 @@ ENTRY void __kmpc_parallel_60(ident_t *loc, int32_t gtid, int32_t condition, int
 
   // The team's other threads are at hand where they all arrive together, or wait for this one.
   bool is_collective = !is_generic() && outer.level == 0;
-  // Flang gives no wrapper, through which workers would run the region.
+  // Workers run a region through its wrapper. See flang-adapt for the regions that have none.
   bool has_workers =
       wrapper && is_generic() && is_initial_thread() && outer.level < MAX_ACTIVE_LEVEL;
   bool is_active = (is_collective || has_workers) && condition && outer_icvs.max_active_levels;

@@ -6,7 +6,6 @@
 
 typedef struct task task_t;
 typedef int32_t (*task_fn)(int32_t gtid, task_t *task);
-typedef void (*flang_task_fn)(int32_t gtid, task_t *task);
 
 // Clang's part. A taskloop's bounds and the private variables follow.
 struct task {
@@ -23,7 +22,7 @@ struct header {
   _Alignas(64) uint32_t task_bytes;
   uint32_t shareds_bytes;
   int32_t flags;
-  bool is_running, has_next_part, is_from_flang;
+  bool is_running, has_next_part;
   struct icvs outer_icvs;
 };
 
@@ -59,12 +58,7 @@ void __kmpc_omp_task_complete_if0(ident_t *loc, int32_t gtid, task_t *task) {
   struct header *header = header_of(task);
   while (header->has_next_part) {
     header->has_next_part = false;
-    // An NVIDIA GPU traps on a call through a pointer of the wrong type, even if only the result's.
-    if (header->is_from_flang)
-      // NOLINTNEXTLINE(bugprone-casting-through-void)
-      ((flang_task_fn)(void *)task->routine)(gtid, task);
-    else
-      task->routine(gtid, task);
+    task->routine(gtid, task);
   }
   set_icvs(header->outer_icvs);
   destroy(task, gtid);
@@ -118,7 +112,6 @@ void __kmpc_taskloop_5(ident_t *loc, int32_t gtid, task_t *pattern, int32_t cond
     ptrdiff_t shift = (char *)task - (char *)pattern;
     *(int64_t *)((char *)lower + shift) = *lower + (int64_t)piece.first;
     *(int64_t *)((char *)upper + shift) = *lower + (int64_t)(piece.first + piece.size) - 1;
-    header_of(task)->is_from_flang = (void *)lower >= pattern->shareds;
     if (duplicate)
       duplicate(task, pattern, i == tasks - 1);
     __kmpc_omp_task(loc, gtid, task);

@@ -7,6 +7,12 @@ configure_file(ferry-cc ${PROJECT_BINARY_DIR}/bin/ferry-flang @ONLY)
 foreach(step flang ptxas)
   configure_file(flang-steps ${PROJECT_BINARY_DIR}/libexec/ferry/${step} @ONLY)
 endforeach()
+file(GLOB adapt CONFIGURE_DEPENDS flang-adapt/*.c)
+add_executable(flang-adapt ${adapt})
+target_include_directories(flang-adapt PRIVATE ../hostrt ../include)
+target_link_libraries(flang-adapt PRIVATE ferry-bitcode)
+set_target_properties(flang-adapt PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/ferry)
 
 set(simulator_steps ${PROJECT_BINARY_DIR}/libexec/ferry/simulator)
 foreach(linker clang-nvlink-wrapper ld.lld)

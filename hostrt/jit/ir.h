@@ -15,6 +15,12 @@ static inline const char *name_of(LLVMValueRef value) {
   return LLVMGetValueName2(value, &length);
 }
 
+// The module's function of that name, which is declared with this type if there is none.
+static inline LLVMValueRef declare_function(LLVMModuleRef module, const char *name,
+                                            LLVMTypeRef type) {
+  return LLVMGetNamedFunction(module, name) ?: LLVMAddFunction(module, name, type);
+}
+
 // The body may erase the element at hand.
 #define FOR_EACH_IR(element, first, next)                                                          \
   for (__typeof__(first) element = (first), element##_next;                                        \

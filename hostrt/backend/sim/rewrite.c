@@ -7,17 +7,13 @@
 #include <stdio.h>
 #include <string.h>
 
-static LLVMValueRef declare(struct rewriter *rewriter, const char *name, LLVMTypeRef type) {
-  return LLVMGetNamedFunction(rewriter->module, name)
-             ?: LLVMAddFunction(rewriter->module, name, type);
-}
-
 LLVMValueRef call_builtin(struct rewriter *rewriter, const char *name, LLVMTypeRef result,
                           uint32_t argument) {
   LLVMTypeRef i32 = LLVMInt32TypeInContext(rewriter->context);
   LLVMTypeRef type = LLVMFunctionType(result, &i32, 1, false);
   LLVMValueRef value = LLVMConstInt(i32, argument, false);
-  return LLVMBuildCall2(rewriter->builder, type, declare(rewriter, name, type), &value, 1, "");
+  return LLVMBuildCall2(rewriter->builder, type, declare_function(rewriter->module, name, type),
+                        &value, 1, "");
 }
 
 void call_void_builtin(struct rewriter *rewriter, const char *name, uint32_t argument) {
@@ -166,8 +162,8 @@ static struct status bind_declaration(struct rewriter *rewriter, LLVMValueRef fu
   const char *name = name_of(function);
   const struct builtin *builtin = find_builtin(name);
   if (builtin && strcmp(name, builtin->name) != 0)
-    LLVMReplaceAllUsesWith(function,
-                           declare(rewriter, builtin->name, LLVMGlobalGetValueType(function)));
+    LLVMReplaceAllUsesWith(function, declare_function(rewriter->module, builtin->name,
+                                                      LLVMGlobalGetValueType(function)));
   if (builtin || !LLVMGetFirstUse(function))
     return OK;
   if (starts_with(name, "llvm.nvvm.") || starts_with(name, "llvm.amdgcn."))

@@ -1,0 +1,53 @@
+// Gives the device code of Flang 22 the conventions of Clang's, before either is optimised.
+#ifndef FERRY_ADAPT_H
+#define FERRY_ADAPT_H
+
+#include "jit/bitcode.h"
+#include "jit/ir.h"
+#include "support/util.h"
+
+struct adapter {
+  LLVMModuleRef module;
+  LLVMContextRef context;
+  LLVMBuilderRef builder;
+  LLVMTypeRef none, pointer, i32, i64;
+};
+
+#define PARALLEL "__kmpc_parallel_60"
+enum { PARALLEL_REGION = 5, PARALLEL_WRAPPER, PARALLEL_CAPTURES, PARALLEL_COUNT };
+
+void adapt_task_routines(struct adapter *adapter);
+void expand_loops(struct adapter *adapter);
+void share_regions(struct adapter *adapter);
+
+// Moves the locals whose address leaves the function to memory that the whole team can reach.
+void globalize_locals(struct adapter *adapter, LLVMValueRef function);
+
+// Starts an internal function for the same GPU as `model`, and puts the builder in it.
+LLVMValueRef start_function(struct adapter *adapter, LLVMValueRef model, const char *suffix,
+                            LLVMTypeRef result, LLVMTypeRef *parameters, unsigned count);
+
+// With as many of the arguments as the function takes.
+LLVMValueRef build_call(struct adapter *adapter, LLVMValueRef function, LLVMValueRef *arguments);
+LLVMValueRef call_runtime(struct adapter *adapter, const char *name, LLVMTypeRef result,
+                          LLVMValueRef *arguments, unsigned count);
+
+void add_attribute(struct adapter *adapter, LLVMValueRef call, const char *name);
+
+// A variable on the stack, and its address as a generic pointer.
+LLVMValueRef build_local(struct adapter *adapter, LLVMTypeRef type);
+
+static inline bool is_call_of(LLVMValueRef value, const char *prefix) {
+  return LLVMIsACallInst(value) && starts_with(name_of(LLVMGetCalledValue(value)), prefix);
+}
+
+static inline LLVMValueRef function_of(LLVMValueRef instruction) {
+  return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+#define FOR_EACH_CALL(call, module, prefix)                                                        \
+  FOR_EACH_FUNCTION (call##_caller, module)                                                        \
+    FOR_EACH_INSTRUCTION (call, call##_caller)                                                     \
+      if (is_call_of(call, prefix))
+
+#endif

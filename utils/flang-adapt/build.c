@@ -1,0 +1,44 @@
+// Writing functions and calls.
+#include "adapt.h"
+
+#include <stdio.h>
+
+LLVMValueRef start_function(struct adapter *adapter, LLVMValueRef model, const char *suffix,
+                            LLVMTypeRef result, LLVMTypeRef *parameters, unsigned count) {
+  char name[strlen(name_of(model)) + strlen(suffix) + 1];
+  snprintf(name, sizeof name, "%s%s", name_of(model), suffix);
+  LLVMValueRef function =
+      LLVMAddFunction(adapter->module, name, LLVMFunctionType(result, parameters, count, false));
+  LLVMSetLinkage(function, LLVMInternalLinkage);
+  static const char *const keys[] = {"target-cpu", "target-features"};
+  for (size_t i = 0; i < COUNT_OF(keys); i++)
+    LLVMAddTargetDependentFunctionAttr(function, keys[i], function_attribute(model, keys[i]));
+  LLVMPositionBuilderAtEnd(adapter->builder,
+                           LLVMAppendBasicBlockInContext(adapter->context, function, ""));
+  return function;
+}
+
+LLVMValueRef build_call(struct adapter *adapter, LLVMValueRef function, LLVMValueRef *arguments) {
+  return LLVMBuildCall2(adapter->builder, LLVMGlobalGetValueType(function), function, arguments,
+                        LLVMCountParams(function), "");
+}
+
+LLVMValueRef call_runtime(struct adapter *adapter, const char *name, LLVMTypeRef result,
+                          LLVMValueRef *arguments, unsigned count) {
+  LLVMTypeRef parameters[count + 1];
+  for (unsigned i = 0; i < count; i++)
+    parameters[i] = LLVMTypeOf(arguments[i]);
+  LLVMTypeRef type = LLVMFunctionType(result, parameters, count, false);
+  return build_call(adapter, declare_function(adapter->module, name, type), arguments);
+}
+
+void add_attribute(struct adapter *adapter, LLVMValueRef call, const char *name) {
+  unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+  LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
+                           LLVMCreateEnumAttribute(adapter->context, kind, 0));
+}
+
+LLVMValueRef build_local(struct adapter *adapter, LLVMTypeRef type) {
+  return LLVMBuildAddrSpaceCast(adapter->builder, LLVMBuildAlloca(adapter->builder, type, ""),
+                                adapter->pointer, "");
+}

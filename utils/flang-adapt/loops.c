@@ -1,0 +1,93 @@
+// Flang hands a loop's body to the runtime, as a function of the iteration's number. OpenMPOpt does
+// not look into those: it would take a kernel for one whose regions never nest, and could make none
+// with a `distribute` loop SPMD. So the loops are written out here.
+//
+// Flang 22 drops `schedule` and `dist_schedule`, and passes 0 for every chunk. Neighbouring threads
+// then get neighbouring iterations, which suits a GPU's memory.
+#include "adapt.h"
+
+enum { LOOP_IDENT, LOOP_BODY, LOOP_CAPTURES, LOOP_COUNT };
+
+struct kind {
+  const char *prefix;
+  bool spans_teams, spans_threads;
+};
+
+static const struct kind kinds[] = {
+    {"__kmpc_distribute_static_loop_", true, false},
+    {"__kmpc_distribute_for_static_loop_", true, true},
+    {"__kmpc_for_static_loop_", false, true},
+};
+
+struct share {
+  LLVMValueRef first, stride;
+};
+
+static LLVMValueRef query(struct adapter *adapter, const char *routine) {
+  return LLVMBuildZExt(adapter->builder, call_runtime(adapter, routine, adapter->i32, NULL, 0),
+                       adapter->i64, "");
+}
+
+static void divide(struct adapter *adapter, struct share *share, const char *id, const char *size) {
+  LLVMBuilderRef builder = adapter->builder;
+  LLVMValueRef members = query(adapter, size);
+  LLVMValueRef start = LLVMBuildMul(builder, share->first, members, "");
+  share->first = LLVMBuildAdd(builder, start, query(adapter, id), "");
+  share->stride = LLVMBuildMul(builder, share->stride, members, "");
+}
+
+// loop(captures, count) is: for (i = first; i < count; i += stride) body(i, captures);
+static LLVMValueRef build_loop(struct adapter *adapter, const struct kind *kind, LLVMValueRef body,
+                               LLVMTypeRef index_type) {
+  LLVMBuilderRef builder = adapter->builder;
+  LLVMValueRef loop = start_function(adapter, body, "_loop", adapter->none,
+                                     (LLVMTypeRef[]){adapter->pointer, index_type}, 2);
+  LLVMBasicBlockRef start = LLVMGetInsertBlock(builder);
+  LLVMBasicBlockRef test = LLVMAppendBasicBlockInContext(adapter->context, loop, "");
+  LLVMBasicBlockRef turn = LLVMAppendBasicBlockInContext(adapter->context, loop, "");
+  LLVMBasicBlockRef end = LLVMAppendBasicBlockInContext(adapter->context, loop, "");
+  struct share share = {LLVMConstNull(adapter->i64), LLVMConstInt(adapter->i64, 1, false)};
+  if (kind->spans_teams)
+    divide(adapter, &share, "omp_get_team_num", "omp_get_num_teams");
+  if (kind->spans_threads)
+    divide(adapter, &share, "omp_get_thread_num", "omp_get_num_threads");
+  LLVMValueRef count = LLVMBuildZExt(builder, LLVMGetParam(loop, 1), adapter->i64, "");
+  LLVMBuildBr(builder, test);
+
+  LLVMPositionBuilderAtEnd(builder, test);
+  LLVMValueRef index = LLVMBuildPhi(builder, adapter->i64, "");
+  LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntULT, index, count, ""), turn, end);
+
+  LLVMPositionBuilderAtEnd(builder, turn);
+  LLVMValueRef arguments[] = {LLVMBuildTrunc(builder, index, index_type, ""),
+                              LLVMGetParam(loop, 0)};
+  build_call(adapter, body, arguments);
+  LLVMValueRef next = LLVMBuildAdd(builder, index, share.stride, "");
+  LLVMAddIncoming(index, (LLVMValueRef[]){share.first, next}, (LLVMBasicBlockRef[]){start, turn},
+                  2);
+  LLVMBuildBr(builder, test);
+
+  LLVMPositionBuilderAtEnd(builder, end);
+  LLVMBuildRetVoid(builder);
+  return loop;
+}
+
+static void expand(struct adapter *adapter, const struct kind *kind, LLVMValueRef call) {
+  LLVMValueRef count = LLVMGetOperand(call, LOOP_COUNT);
+  LLVMValueRef loop = build_loop(adapter, kind, LLVMGetOperand(call, LOOP_BODY), LLVMTypeOf(count));
+  LLVMPositionBuilderBefore(adapter->builder, call);
+  build_call(adapter, loop, (LLVMValueRef[]){LLVMGetOperand(call, LOOP_CAPTURES), count});
+  // Flang emits no barrier after `do`, with `nowait` or without.
+  if (!kind->spans_teams) {
+    LLVMValueRef arguments[] = {LLVMGetOperand(call, LOOP_IDENT), LLVMConstNull(adapter->i32)};
+    add_attribute(adapter, call_runtime(adapter, "__kmpc_barrier", adapter->none, arguments, 2),
+                  "convergent");
+  }
+  LLVMInstructionEraseFromParent(call);
+}
+
+void expand_loops(struct adapter *adapter) {
+  for (const struct kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++)
+    FOR_EACH_CALL (call, adapter->module, kind->prefix)
+      expand(adapter, kind, call);
+}

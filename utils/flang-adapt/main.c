@@ -1,0 +1,54 @@
+// usage: flang-adapt FILE
+// Rewrites a file of unoptimised device bitcode in place. flang-steps runs it.
+#include "adapt.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/BitWriter.h>
+#include <stdio.h>
+
+// An exported procedure stays in the image after it has been inlined, and keeps the runtime's
+// team-shared state alive in every kernel.
+static void hide_procedures(LLVMModuleRef module) {
+  FOR_EACH_FUNCTION (function, module)
+    if (!LLVMIsDeclaration(function) && LLVMGetLinkage(function) == LLVMExternalLinkage)
+      LLVMSetVisibility(function, LLVMHiddenVisibility);
+}
+
+static struct status adapt(const char *path) {
+  LLVMMemoryBufferRef file;
+  char *problem;
+  if (LLVMCreateMemoryBufferWithContentsOfFile(path, &file, &problem))
+    return fail(STATUS_FAILED, "%s", problem);
+  LLVMContextRef context = LLVMContextCreate();
+  struct adapter adapter = {.context = context,
+                            .builder = LLVMCreateBuilderInContext(context),
+                            .none = LLVMVoidTypeInContext(context),
+                            .pointer = LLVMPointerTypeInContext(context, 0),
+                            .i32 = LLVMInt32TypeInContext(context),
+                            .i64 = LLVMInt64TypeInContext(context)};
+  TRY(read_bitcode(context, (struct bytes){LLVMGetBufferStart(file), LLVMGetBufferSize(file)},
+                   &adapter.module));
+  LLVMDisposeMemoryBuffer(file);
+
+  hide_procedures(adapter.module);
+  adapt_task_routines(&adapter);
+  expand_loops(&adapter);
+  share_regions(&adapter);
+
+  if (LLVMVerifyModule(adapter.module, LLVMReturnStatusAction, &problem))
+    return fail(STATUS_FAILED, "the device code is not valid: %s", problem);
+  if (LLVMWriteBitcodeToFile(adapter.module, path) != 0)
+    return fail(STATUS_FAILED, "cannot write it");
+  return OK;
+}
+
+int main(int argc, char **argv) {
+  if (argc != 2) {
+    fputs("usage: flang-adapt FILE\n", stderr);
+    return 2;
+  }
+  struct status status = adapt(argv[1]);
+  if (status.code != STATUS_OK)
+    fprintf(stderr, "flang-adapt: error: %s: %s\n", argv[1], status.text);
+  return status.code != STATUS_OK;
+}
