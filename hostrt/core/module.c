@@ -108,23 +108,35 @@ static struct status load_image(struct module *module) {
   struct device *device = module->device;
   struct image *image = &module->image;
   if (image->kind == IMAGE_NVPTX_BITCODE && device->backend->compile) {
-    TRY(device->backend->compile(device->context, image->bitcode, &module->compiled));
     struct image source = *image;
-    TRY(image_parse(module->compiled, image));
+    struct bytes compiled;
+    TRY(device->backend->compile(device->context, source.bitcode, &compiled));
+    free((void *)source.bytes.data);
+    TRY(image_parse(compiled, image));
     image->uses_heap = source.uses_heap;
     image->uses_proxy = source.uses_proxy;
   }
   return device->backend->load(device->context, image, &module->handle);
 }
 
-struct module *module_load(struct device *device, const char *file,
-                           const struct binary_descriptor *descriptor, const struct image *image) {
+struct module *module_create(struct device *device, const char *file, const struct image *image) {
   struct module *module = NEW(struct module);
-  *module = (struct module){device, file, *image, .resolving = PTHREAD_MUTEX_INITIALIZER};
+  *module =
+      (struct module){device, allocated(strdup(file)), .resolving = PTHREAD_MUTEX_INITIALIZER};
+  size_t size = image->bytes.size;
+  struct bytes copy = {memcpy(allocated(malloc(size)), image->bytes.data, size), size};
+  require(image_parse(copy, &module->image), "load device code");
+  return module;
+}
+
+void module_load(struct module *module) {
   struct status status = load_image(module);
   if (status.code != STATUS_OK)
-    fatal("cannot load the device code of %s on %s: %s", file, device->info.name, status.text);
+    fatal("cannot load the device code of %s on %s: %s", module->file, module->device->info.name,
+          status.text);
+}
 
+void module_start(struct module *module, const struct binary_descriptor *descriptor) {
   for (const struct offload_entry *entry = descriptor->entries_begin;
        entry < descriptor->entries_end; entry++) {
     if (entry->kind != ENTRY_KIND_OPENMP || entry->flags & ENTRY_REQUIRES)
@@ -136,13 +148,14 @@ struct module *module_load(struct device *device, const char *file,
   }
   if (module->kernels.count)
     qsort(module->kernels.at, module->kernels.count, sizeof(struct kernel), compare_regions);
-  set_environment(module, image);
+  set_environment(module, &module->image);
   run_constructors(module);
-  return module;
+  module->has_started = true;
 }
 
 void module_unload(struct module *module) {
-  run_destructors(module);
+  if (module->has_started)
+    run_destructors(module);
   struct device *device = module->device;
   pthread_mutex_lock(&device->table.lock);
   FOR_EACH (variable, module->variables)
@@ -151,7 +164,8 @@ void module_unload(struct module *module) {
   device->backend->unload(device->context, module->handle);
   free((void *)module->variables.at);
   free(module->kernels.at);
-  free((void *)module->compiled.data);
+  free((void *)module->image.bytes.data);
+  free(module->file);
   free(module);
 }
 

@@ -22,18 +22,22 @@ struct kernel {
 
 struct module {
   struct device *device;
-  const char *file;
-  struct image image;
-  struct bytes compiled; // if that was made at run time
+  char *file;
+  struct image image; // its bytes are the module's own
   backend_module *handle;
   bool has_runtime;
+  bool has_started;
   pthread_mutex_t resolving;
   VECTOR(struct kernel) kernels;      // in the order of their regions
   VECTOR(struct mapping *) variables; // `declare target`
 };
 
-struct module *module_load(struct device *device, const char *file,
-                           const struct binary_descriptor *descriptor, const struct image *image);
+// Copies the name and the image, so that module_load does not need the binary to stay in memory.
+struct module *module_create(struct device *device, const char *file, const struct image *image);
+// Hands the image to the device. This may compile it, and call the dynamic loader.
+void module_load(struct module *module);
+// Lists the kernels, maps the variables and runs their constructors.
+void module_start(struct module *module, const struct binary_descriptor *descriptor);
 void module_unload(struct module *module);
 
 // NULL if the region is not one of this module's.

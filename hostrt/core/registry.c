@@ -10,6 +10,7 @@
 struct binary {
   const struct binary_descriptor *descriptor;
   const char *file;
+  uint64_t generation; // that its arrival began; unlike its address, this is never reused
   bool requires_shared_memory;
   VECTOR(struct image) images;
   VECTOR(struct module *) modules; // one for each device that has loaded it
@@ -56,8 +57,8 @@ void registry_add(const struct binary_descriptor *descriptor) {
     PUSH(binary.images, image);
   }
   pthread_rwlock_wrlock(&lock);
+  binary.generation = ++generation;
   PUSH(binaries, binary);
-  generation++;
   pthread_rwlock_unlock(&lock);
 }
 
@@ -150,18 +151,40 @@ static struct module *module_on(const struct binary *binary, const struct device
 
 // A library that arrives once a device is in use cannot fall back to the host: its regions would
 // miss the data that is on the device.
-uint64_t registry_load(struct device *device) {
+//
+// The binaries come and go under the dynamic loader's lock, which loading an image may take too. So
+// this lets go of the registry's lock meanwhile, and the binary may be gone afterwards.
+static void load_binary(const struct binary *wanted, struct device *device) {
+  const struct image *image;
+  require(choose_image(wanted, device->backend, &device->info, &image), "load device code");
+  struct module *module = module_create(device, wanted->file, image);
+  uint64_t arrival = wanted->generation;
+  pthread_rwlock_unlock(&lock);
+  module_load(module);
   pthread_rwlock_wrlock(&lock);
   FOR_EACH (binary, binaries) {
-    if (module_on(binary, device))
+    if (binary->generation != arrival)
       continue;
-    const struct image *image;
-    require(choose_image(binary, device->backend, &device->info, &image), "load device code");
     if (binary->requires_shared_memory)
       device->shares_host_memory = true;
-    PUSH(binary->modules, module_load(device, binary->file, binary->descriptor, image));
+    module_start(module, binary->descriptor);
+    PUSH(binary->modules, module);
+    return;
   }
+  module_unload(module);
+}
+
+// Binaries that arrive meanwhile are left for the next call, so that this one ends.
+uint64_t registry_load(struct device *device) {
+  pthread_rwlock_wrlock(&lock);
   uint64_t loaded = generation;
+  for (size_t i = 0; i < binaries.count && binaries.at[i].generation <= loaded;) {
+    const struct binary *binary = &binaries.at[i++];
+    if (!module_on(binary, device)) {
+      load_binary(binary, device);
+      i = 0;
+    }
+  }
   pthread_rwlock_unlock(&lock);
   return loaded;
 }
