@@ -9,10 +9,11 @@ foreach(part bindir libdir includedir)
     OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
 set(CMAKE_C_COMPILER ${llvm_bindir}/clang)
+set(CMAKE_CXX_COMPILER ${llvm_bindir}/clang++)
 set(CMAKE_AR ${llvm_bindir}/llvm-ar)
 set(CMAKE_RANLIB ${llvm_bindir}/llvm-ranlib)
 
-project(Ferry VERSION 0.1.0 LANGUAGES C)
+project(Ferry VERSION 0.1.0 LANGUAGES C CXX)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS ON)
@@ -26,4 +27,5 @@ add_compile_options(-Wall -Wextra -Werror)
 
 add_subdirectory(deviceRTL)
 add_subdirectory(hostrt)
+add_subdirectory(plugin)
 add_subdirectory(utils)

@@ -22,13 +22,14 @@ static TEAM_SHARED struct {
 // A region of one thread gets its whole loop at the first request, so the range is kept only until
 // then. Unless regions nest, a team has one such thread at a time.
 static TEAM_SHARED struct range lone_range;
-static TEAM_SHARED struct range nested_ranges[GPU_MAX_THREADS];
+static TEAM_SHARED struct range __ferry_own_range[GPU_MAX_THREADS];
 
-static TEAM_SHARED bool is_first_request[GPU_MAX_THREADS];
-static TEAM_SHARED uint32_t iterations[GPU_MAX_THREADS]; // the one that each thread is running
+static TEAM_SHARED bool __ferry_own_first_request[GPU_MAX_THREADS];
+static TEAM_SHARED uint32_t
+    __ferry_own_iteration[GPU_MAX_THREADS]; // the one that each thread is running
 
 INLINE __gpu_local struct range *serial_range(void) {
-  return __ferry_may_nest ? &nested_ranges[gpu_thread()] : &lone_range;
+  return __ferry_may_nest ? &__ferry_own_range[gpu_thread()] : &lone_range;
 }
 
 INLINE void describe_loop(int32_t schedule, struct range range, int64_t chunk) {
@@ -80,7 +81,7 @@ INLINE void describe_loop(int32_t schedule, struct range range, int64_t chunk) {
 
 INLINE void start_loop(int32_t gtid, int32_t schedule, struct range range, int64_t chunk) {
   struct rank rank = thread_rank(gtid);
-  is_first_request[gpu_thread()] = true;
+  __ferry_own_first_request[gpu_thread()] = true;
   if (rank.size == 1) {
     *serial_range() = range;
     return;
@@ -111,8 +112,8 @@ INLINE struct piece ticket_piece(uint64_t ticket, uint32_t threads) {
 
 // The next piece of `range`; an empty one ends the loop. `previous` is the start of the last piece.
 INLINE struct piece next_piece(struct rank rank, struct range range, uint64_t previous) {
-  bool is_first = is_first_request[gpu_thread()];
-  is_first_request[gpu_thread()] = false;
+  bool is_first = __ferry_own_first_request[gpu_thread()];
+  __ferry_own_first_request[gpu_thread()] = false;
   // Lanes in lockstep cannot wait for each other's turn, so one of each wave does its asking.
   if (GPU_IS_LOCKSTEP && rank.size > 1 && loop.is_ordered && gpu_lane() != 0)
     return (struct piece){0};
@@ -127,7 +128,7 @@ INLINE struct piece next_piece(struct rank rank, struct range range, uint64_t pr
 ENTRY void __kmpc_ordered(ident_t *loc, int32_t gtid) {
   if (thread_rank(gtid).size == 1)
     return;
-  while (gpu_load(&loop.turn, SCOPE_TEAM) != iterations[gpu_thread()])
+  while (gpu_load(&loop.turn, SCOPE_TEAM) != __ferry_own_iteration[gpu_thread()])
     ;
   gpu_fence(SCOPE_TEAM);
 }
@@ -139,7 +140,7 @@ INLINE void pass_turn(int32_t gtid) {
   if (thread_rank(gtid).size == 1)
     return;
   __kmpc_ordered(NULL, gtid);
-  gpu_store(&loop.turn, ++iterations[gpu_thread()], SCOPE_TEAM);
+  gpu_store(&loop.turn, ++__ferry_own_iteration[gpu_thread()], SCOPE_TEAM);
 }
 
 #define DEFINE_ENTRIES(suffix, T, U, S)                                                            \
@@ -158,7 +159,7 @@ INLINE void pass_turn(int32_t gtid) {
     *lower = (T)(range.origin + piece.first);                                                      \
     *upper = (T)(range.origin + piece.first + piece.size - 1);                                     \
     if (rank.size > 1)                                                                             \
-      iterations[gpu_thread()] = piece.first;                                                      \
+      __ferry_own_iteration[gpu_thread()] = piece.first;                                           \
     *stride = 1;                                                                                   \
     *is_last = piece.first + piece.size == range.count;                                            \
     return 1;                                                                                      \

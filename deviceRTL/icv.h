@@ -32,17 +32,17 @@ struct icvs {
 // The per-thread copies are always up to date. The flag exists for the optimiser: in a kernel that
 // calls no setter it folds to false, and the copies are deleted.
 extern __gpu_local bool __ferry_icvs_changed;
-extern __gpu_local struct icvs __ferry_icvs[GPU_MAX_THREADS];
+extern __gpu_local struct icvs __ferry_own_icvs[GPU_MAX_THREADS];
 
 INLINE struct icvs icvs(void) {
-  return __ferry_icvs_changed ? __ferry_icvs[gpu_thread()] : DEFAULT_ICVS;
+  return __ferry_icvs_changed ? __ferry_own_icvs[gpu_thread()] : DEFAULT_ICVS;
 }
 
-INLINE void set_icvs(struct icvs value) { __ferry_icvs[gpu_thread()] = value; }
+INLINE void set_icvs(struct icvs value) { __ferry_own_icvs[gpu_thread()] = value; }
 
 INLINE __gpu_local struct icvs *icvs_to_change(void) {
   gpu_store(&__ferry_icvs_changed, true, SCOPE_TEAM);
-  return &__ferry_icvs[gpu_thread()];
+  return &__ferry_own_icvs[gpu_thread()];
 }
 
 // The threads of a new region start with the variables of the task that meets it.

@@ -8,11 +8,16 @@
 // it sends there every thread whose answer is below the number of workers.
 enum { RUN_USER_CODE = -1, RUN_STATE_MACHINE = 0, LEAVE = INT32_MAX };
 
+// Comes first in a kernel's variant for long loops (plugin/variant.c).
+ENTRY void __ferry_assume_threads(uint32_t threads) {
+  if (gpu_threads() != threads || gpu_thread() >= threads)
+    __builtin_unreachable();
+}
+
 ENTRY int32_t __kmpc_target_init(const struct ferry_kernel_environment *kernel, void *argument) {
   if (gpu_thread() == 0) {
     __ferry_mode = kernel->mode;
     __ferry_may_nest = kernel->may_nest;
-    __ferry_usual_width = kernel->reduction_size ? kernel->max_threads : 0;
     __ferry_slot_bytes = ferry_slot_bytes(kernel);
     __ferry_launch = argument;
     __ferry_has_partial_regions = kernel->mode == FERRY_MODE_GENERIC;

@@ -39,18 +39,6 @@ INLINE void run_on_workers(void *wrapper, struct nesting inner, void **captures,
     __kmpc_free_shared(shared, bytes);
 }
 
-// The loop of a league reduction stores nothing, so unrolling it puts several loads in flight.
-// ptxas unrolls only for a constant stride, which is the team's width. Such a region therefore gets
-// a second copy, for the width that its kernel has unless a setting lowers it. Other loops would
-// only lose occupancy.
-INLINE void run_region(void *region, bool is_whole_team, void **captures, size_t count) {
-  int32_t usual_width = __ferry_usual_width;
-  if (usual_width > 0 && is_whole_team && gpu_threads() == (uint32_t)usual_width)
-    __ferry_invoke(region, gtid_of_width(usual_width), captures, count);
-  else
-    __ferry_invoke(region, is_whole_team ? GTID_WHOLE_TEAM : GTID_UNKNOWN, captures, count);
-}
-
 ENTRY void __kmpc_parallel_60(ident_t *loc, int32_t gtid, int32_t condition, int32_t num_threads,
                               int32_t proc_bind, void *region, void *wrapper, void **captures,
                               size_t count, int32_t strict) {
@@ -84,7 +72,7 @@ ENTRY void __kmpc_parallel_60(ident_t *loc, int32_t gtid, int32_t condition, int
   if (is_whole_team || !is_collective || gpu_thread() < size) {
     set_nesting(inner);
     set_icvs(inherited(outer_icvs));
-    run_region(region, is_whole_team, captures, count);
+    __ferry_invoke(region, is_whole_team ? GTID_WHOLE_TEAM : GTID_UNKNOWN, captures, count);
     set_nesting(outer);
     set_icvs(outer_icvs);
   }

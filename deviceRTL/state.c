@@ -7,16 +7,15 @@ __gpu_constant struct ferry_device_environment __ferry_device = {.layout_version
 
 TEAM_SHARED uint8_t __ferry_mode;
 TEAM_SHARED bool __ferry_may_nest;
-TEAM_SHARED int32_t __ferry_usual_width;
 TEAM_SHARED uint32_t __ferry_slot_bytes;
 void *TEAM_SHARED __ferry_launch;
 TEAM_SHARED bool __ferry_has_partial_regions;
 TEAM_SHARED bool __ferry_has_met_critical;
-TEAM_SHARED bool __ferry_in_unison[GPU_MAX_THREADS];
-TEAM_SHARED struct nesting __ferry_nesting[GPU_MAX_THREADS];
+TEAM_SHARED bool __ferry_own_unison[GPU_MAX_THREADS];
+TEAM_SHARED struct nesting __ferry_own_nesting[GPU_MAX_THREADS];
 
 TEAM_SHARED bool __ferry_icvs_changed;
-TEAM_SHARED struct icvs __ferry_icvs[GPU_MAX_THREADS];
+TEAM_SHARED struct icvs __ferry_own_icvs[GPU_MAX_THREADS];
 
 #ifdef __AMDGPU__
 // Code built without a code object version reads it from here. Clang emits the real one.

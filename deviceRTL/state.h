@@ -15,7 +15,6 @@ extern __gpu_constant struct ferry_device_environment __ferry_device;
 
 extern __gpu_local uint8_t __ferry_mode;
 extern __gpu_local bool __ferry_may_nest;
-extern __gpu_local int32_t __ferry_usual_width; // see run_region; 0 for none
 extern __gpu_local uint32_t __ferry_slot_bytes; // of a league reduction
 extern void *__gpu_local __ferry_launch;
 
@@ -46,10 +45,10 @@ INLINE uint32_t thread_limit(void) { return is_generic() ? launch().thread_limit
 // Whether all threads of the team are running this same sequential code, as if they were one. They
 // do in a kernel that Clang made SPMD until its first region, and in one that OpenMPOpt made SPMD
 // wherever they are outside regions and guards.
-extern __gpu_local bool __ferry_in_unison[GPU_MAX_THREADS];
+extern __gpu_local bool __ferry_own_unison[GPU_MAX_THREADS];
 
-INLINE bool is_in_unison(void) { return __ferry_in_unison[gpu_thread()]; }
-INLINE void set_in_unison(bool value) { __ferry_in_unison[gpu_thread()] = value; }
+INLINE bool is_in_unison(void) { return __ferry_own_unison[gpu_thread()]; }
+INLINE void set_in_unison(bool value) { __ferry_own_unison[gpu_thread()] = value; }
 
 // The parallel regions around a thread. At most one of them is active, and that one is made of
 // the team's first `active_size` hardware threads.
@@ -61,10 +60,10 @@ struct nesting {
 };
 enum { MAX_ACTIVE_LEVEL = 31 };
 
-extern __gpu_local struct nesting __ferry_nesting[GPU_MAX_THREADS];
+extern __gpu_local struct nesting __ferry_own_nesting[GPU_MAX_THREADS];
 
-INLINE struct nesting nesting(void) { return __ferry_nesting[gpu_thread()]; }
-INLINE void set_nesting(struct nesting value) { __ferry_nesting[gpu_thread()] = value; }
+INLINE struct nesting nesting(void) { return __ferry_own_nesting[gpu_thread()]; }
+INLINE void set_nesting(struct nesting value) { __ferry_own_nesting[gpu_thread()] = value; }
 
 // The nesting inside a new region of `size` threads.
 INLINE struct nesting nest(struct nesting outer, uint32_t size) {
@@ -94,17 +93,9 @@ enum gtid {
   GTID_WHOLE_TEAM = -1, // the innermost region has every hardware thread of the team
 };
 
-// Says the same as GTID_WHOLE_TEAM, and how many threads those are.
-INLINE int32_t gtid_of_width(uint32_t threads) { return ~(int32_t)threads; }
-
-// That number is kept from LLVM's optimiser, which would rewrite a loop over an `int` into shifts
-// that the GPU's assembler cannot unroll.
 INLINE struct rank thread_rank(int32_t gtid) {
-  if (gtid >= GTID_UNKNOWN)
-    return rank_in_region(nesting().is_active);
-  if (gtid == GTID_WHOLE_TEAM)
-    return (struct rank){gpu_thread(), gpu_threads()};
-  return (struct rank){gpu_thread(), (uint16_t)gpu_opaque(~gtid)};
+  return gtid == GTID_WHOLE_TEAM ? (struct rank){gpu_thread(), gpu_threads()}
+                                 : rank_in_region(nesting().is_active);
 }
 
 INLINE struct rank team_rank(void) { return (struct rank){gpu_team(), gpu_teams()}; }

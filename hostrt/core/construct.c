@@ -195,8 +195,8 @@ static struct storage allocate_item(struct construct *construct, const struct it
   alignment = MAX(alignment, NATURAL_ALIGNMENT);
   size_t lead = (uintptr_t)item->begin % alignment;
 
-  if (may_pack && item == construct->result)
-    return (struct storage){(char *)queue_result_slot(construct->queue) + lead, NULL};
+  if (may_pack && item->result_slot)
+    return (struct storage){item->result_slot, NULL};
   char *packed =
       may_pack ? queue_pack(construct->queue, lead + item->size, alignment, has(item, MAP_FROM))
                : NULL;

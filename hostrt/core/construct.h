@@ -23,6 +23,7 @@ struct item {
   bool is_counted;         // the construct holds a reference on the mapping through it
   char *private_copy;      // of a private item
   void *private_block;
+  char *result_slot; // of the queue: where to put it if it is packed
 };
 enum { FROM_MAPPER = -1 };
 
@@ -69,9 +70,8 @@ struct construct {
   VECTOR(struct step) steps;
   const struct item *expanding; // the item whose mapper is running
   uint64_t pass;
-  bool may_pack;             // all that it maps anew is unmapped right after its kernel
-  const struct item *result; // if packing, the item to put in the queue's result slot
-  bool was_awaited;          // another construct had to wait for one of its packed items
+  bool may_pack;    // all that it maps anew is unmapped right after its kernel
+  bool was_awaited; // another construct had to wait for one of its packed items
 };
 
 // Takes a queue and lists the items, with those of user-defined mappers.

@@ -6,15 +6,8 @@
 enum {
   // For a kernel whose thread limit is known only at run time, and turns out to be absent.
   DEFAULT_THREADS = 128,
-  // Iterations per thread of a long loop. Fewer leave the GPU busy starting teams; more make teams
-  // drift apart in memory, which costs bandwidth.
-  STREAMING_ROWS = 4,
-  // The unrolled loop of a reduction takes this many at once. Each of a remainder waits for its
-  // load.
-  UNROLLED_ROWS = 4,
   // Most teams for each place on the device, in a `distribute` loop whose iterations are whole
-  // teams'
-  // work. More even out iterations of uneven cost, but each has to be started.
+  // teams' work. More even out iterations of uneven cost, but each has to be started.
   DISTRIBUTE_WAVES = 8,
 };
 
@@ -70,11 +63,13 @@ static uint64_t teams_for_loop(const struct kernel *kernel, uint64_t rows, uint6
     return rows;
   if (environment->mode != FERRY_MODE_SPMD)
     return MIN(rows, resident * DISTRIBUTE_WAVES);
-  if (!environment->reduction_size)
-    return MAX(resident, divide_up(rows, STREAMING_ROWS));
-  // One wave, since every team has the cost of reducing.
+  // A reduction takes one wave, since every team has the cost of reducing.
   uint64_t each = divide_up(rows, resident);
-  return divide_up(rows, each > UNROLLED_ROWS / 2 ? round_up(each, UNROLLED_ROWS) : each);
+  if (!environment->reduction_size)
+    each = MIN(each, FERRY_STREAMING_ROWS);
+  // Each row beyond a multiple of those that a loop takes at once would wait for its own load.
+  uint64_t unrolled = MAX(kernel->unrolled_rows, 1);
+  return divide_up(rows, each >= unrolled / 2 ? round_up(each, unrolled) : each);
 }
 
 static struct grid bare_grid(const struct kernel_arguments *arguments) {
@@ -105,8 +100,9 @@ static struct geometry openmp_geometry(struct kernel *kernel,
       : clause > 0 ? (uint64_t)clause
                    : icv_or(kernel->module->device->settings.num_teams, omp_get_max_teams, UNSET);
   bool is_ours = teams == UNSET;
+  uint64_t resident = resident_teams(kernel, geometry.grid.threads);
   if (is_ours)
-    teams = teams_for_loop(kernel, rows, resident_teams(kernel, geometry.grid.threads));
+    teams = teams_for_loop(kernel, rows, resident);
   if (is_ours && environment->reduction_size)
     teams = MAX(1, MIN(teams, REDUCTION_BUDGET_BYTES / environment->reduction_size));
   teams = MIN(teams, kernel->module->device->info.max_teams);
@@ -114,6 +110,8 @@ static struct geometry openmp_geometry(struct kernel *kernel,
   // Each team gets the same number of rows, and rounding that up may leave the last ones without.
   if (is_ours && is_combined && rows)
     teams = divide_up(rows, divide_up(rows, teams));
+  geometry.is_long = rows > MIN(teams, resident);
+  geometry.room = MIN(is_ours ? MAX(rows, 1) : teams, resident) * geometry.grid.threads;
   geometry.grid = linear_grid(teams, geometry.grid.threads);
   return geometry;
 }

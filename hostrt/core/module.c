@@ -163,6 +163,8 @@ void module_unload(struct module *module) {
   pthread_mutex_unlock(&device->table.lock);
   device->backend->unload(device->context, module->handle);
   free((void *)module->variables.at);
+  FOR_EACH (kernel, module->kernels)
+    free(kernel->variant);
   free(module->kernels.at);
   free((void *)module->image.bytes.data);
   free(module->file);
@@ -176,27 +178,47 @@ struct kernel *module_find_kernel(struct module *module, const void *region) {
                  sizeof(struct kernel), compare_regions);
 }
 
+// Has the queue read one of the constants that lie beside a kernel. False if there is none.
+static bool read_companion(struct kernel *kernel, struct queue *queue, const char *suffix,
+                           void *contents, size_t expected_size) {
+  char name[strlen(kernel->name) + strlen(suffix) + 1];
+  snprintf(name, sizeof name, "%s%s", kernel->name, suffix);
+  void *address;
+  size_t size;
+  struct status status = find_variable(kernel->module, name, &address, &size);
+  if (status.code == STATUS_NOT_FOUND)
+    return false;
+  require(status, "find the kernel's environment");
+  if (size != expected_size)
+    fatal("%s " ANOTHER_CLANG, kernel->module->file);
+  queue_download(queue, contents, address, size);
+  return true;
+}
+
+static void add_variant(struct kernel *kernel) {
+  size_t length = strlen(kernel->name) + sizeof FERRY_VARIANT_SUFFIX;
+  kernel->variant = allocated(malloc(sizeof *kernel + length));
+  char *name = (char *)(kernel->variant + 1);
+  snprintf(name, length, "%s" FERRY_VARIANT_SUFFIX, kernel->name);
+  *kernel->variant = (struct kernel){kernel->region, name, .module = kernel->module,
+                                     .unrolled_rows = kernel->facts.variant_rows};
+}
+
 static void read_kernel(struct kernel *kernel, struct queue *queue) {
   struct module *module = kernel->module;
   struct device *device = module->device;
   require(
       device->backend->find_kernel(device->context, module->handle, kernel->name, &kernel->info),
       "load the kernel");
-
-  char name[strlen(kernel->name) + sizeof "_kernel_environment"];
-  snprintf(name, sizeof name, "%s_kernel_environment", kernel->name);
-  void *address;
-  size_t size;
-  struct status status = find_variable(module, name, &address, &size);
-  if (status.code == STATUS_NOT_FOUND)
+  if (!read_companion(kernel, queue, FERRY_ENVIRONMENT_SUFFIX, &kernel->environment,
+                      sizeof kernel->environment))
     return; // it is bare
-  require(status, "find the kernel's environment");
   if (!module->has_runtime)
     fatal("%s was not linked with Ferry's device runtime; rebuild it with ferry-cc", module->file);
-  if (size != sizeof kernel->environment)
-    fatal("%s " ANOTHER_CLANG, module->file);
-  queue_download(queue, &kernel->environment, address, size);
+  read_companion(kernel, queue, FERRY_FACTS_SUFFIX, &kernel->facts, sizeof kernel->facts);
   queue_finish(queue);
+  if (kernel->facts.variant_threads)
+    add_variant(kernel);
 }
 
 void kernel_resolve(struct kernel *kernel, struct queue *queue) {

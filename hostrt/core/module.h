@@ -10,9 +10,12 @@ struct kernel {
   const char *name;
   struct module *module;
 
-  _Atomic bool is_resolved; // the next two are known
+  _Atomic bool is_resolved; // the rest of this group is known
   struct kernel_info info;
   struct ferry_kernel_environment environment;
+  struct ferry_kernel_facts facts;
+  struct kernel *variant; // for long loops; NULL if it has none
+  uint32_t unrolled_rows; // if it is a variant
 
   // The last answer about occupancy: threads in the high half, teams per processor in the low.
   _Atomic uint64_t occupancy;

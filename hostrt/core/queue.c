@@ -5,6 +5,7 @@
 #include "report.h"
 
 #include <sched.h>
+#include <string.h>
 
 // A wait spins, because a sleeping thread wakes 50 us late or more. It asks the driver, which takes
 // over a microsecond, only now and then: a kernel that faults never raises its flag. Once a wait is
@@ -50,7 +51,7 @@ struct queue *queue_acquire(struct device *device) {
 
   if (!queue->stream) {
     require(device->backend->create_stream(device->context, &queue->stream), "create a stream");
-    queue_fill(queue, queue->workspace, 0, offsetof(struct ferry_workspace, pack));
+    queue_fill(queue, queue->workspace, 0, offsetof(struct ferry_workspace, near_slots));
   }
   return queue;
 }
@@ -107,11 +108,29 @@ static bool is_idle(struct queue *queue) {
   return status.code == STATUS_OK;
 }
 
+static bool has_signalled(const struct queue *queue) {
+  if (queue->progress == QUEUE_SIGNALLING)
+    return __atomic_load_n(&queue->mailbox->done, __ATOMIC_ACQUIRE);
+  for (uint32_t i = 0; i < 2 * queue->answers; i++)
+    if (!__atomic_load_n(&queue->mailbox->answers[i / 2][i % 2], __ATOMIC_ACQUIRE))
+      return false;
+  return true;
+}
+
+static void take_answers(struct queue *queue) {
+  for (uint32_t i = 0; i < queue->answers; i++) {
+    const uint64_t *halves = queue->mailbox->answers[i];
+    uint64_t value = halves[1] >> 1 << 32 | halves[0] >> 1;
+    memcpy(queue->mailbox->results[i], &value, sizeof value);
+  }
+  queue->answers = 0;
+}
+
 static void await(struct queue *queue) {
   uint64_t start = now_ns();
   uint64_t next_poll = POLL_INTERVAL_NS;
-  bool has_flag = queue->progress == QUEUE_SIGNALLING;
-  while (has_flag ? !__atomic_load_n(&queue->mailbox->done, __ATOMIC_ACQUIRE) : !is_idle(queue)) {
+  bool has_flag = queue->progress != QUEUE_UPLOADING;
+  while (has_flag ? !has_signalled(queue) : !is_idle(queue)) {
     uint64_t waited = now_ns() - start;
     if (waited < next_poll)
       continue;
@@ -137,6 +156,7 @@ void queue_wait(struct queue *queue) {
   }
   if (queue->progress != QUEUE_IDLE)
     await(queue);
+  take_answers(queue);
   queue->progress = QUEUE_IDLE;
   queue->has_kernel = false;
   if (queue->proxy)
@@ -154,9 +174,11 @@ static bool grow(struct device *device, void **memory, size_t *size, size_t need
   return true;
 }
 
-void queue_reserve_reduction(struct queue *queue, uint32_t teams, size_t slot_bytes) {
+bool queue_reserve_reduction(struct queue *queue, uint32_t teams, size_t slot_bytes) {
   // The rounds' groups form a geometric series, each term of which is rounded up.
   size_t groups = teams / (FERRY_REDUCTION_FAN_IN - 1) + 8;
+  if (groups <= FERRY_NEAR_GROUPS && (teams + groups) * slot_bytes <= FERRY_NEAR_SLOT_BYTES)
+    return false;
   struct ferry_reduction_space *space = &queue->reduction;
   bool moved = grow(queue->device, &space->slots, &queue->reduction_slot_bytes,
                     (teams + groups) * slot_bytes);
@@ -166,18 +188,23 @@ void queue_reserve_reduction(struct queue *queue, uint32_t teams, size_t slot_by
     moved = true;
   }
   if (moved)
-    queue_upload(queue, &queue->workspace->reduction, space, sizeof *space);
+    queue_upload(queue, &queue->workspace->far, space, sizeof *space);
+  return true;
 }
 
 // A kernel raises the flag itself where that is sooner than the stream would: when it is one team,
 // or has results to bring along.
 void queue_launch(struct queue *queue, backend_kernel *kernel, struct grid grid,
-                  union ferry_launch launch, void **arguments, size_t count) {
+                  union ferry_launch launch, void **arguments, size_t count, uint32_t answers) {
   struct device *device = queue->device;
   struct span outbox = queue->outbox;
   launch.queue = queue->index;
+  launch.answers = answers != 0;
+  queue->answers = answers;
+  memset(queue->mailbox->answers, 0, answers * sizeof *queue->mailbox->answers);
+  bool needs_no_flag = answers && !outbox.end;
   launch.signals =
-      launch.signals && outbox.end - outbox.begin <= MOST_OUTBOX_BYTES &&
+      launch.signals && !needs_no_flag && outbox.end - outbox.begin <= MOST_OUTBOX_BYTES &&
       grid.teams <=
           (outbox.end ? MOST_SIGNALLING_TEAMS_PER_PROCESSOR * device->info.processors : 1);
   if (launch.signals) {
@@ -194,7 +221,9 @@ void queue_launch(struct queue *queue, backend_kernel *kernel, struct grid grid,
     proxy_kernel_starts(queue->proxy);
   queue_check(queue, device->backend->launch(device->context, queue->stream, kernel, grid,
                                              arguments, count));
-  queue->progress = launch.signals ? QUEUE_SIGNALLING : QUEUE_WORKING;
+  queue->progress = needs_no_flag    ? QUEUE_ANSWERING
+                    : launch.signals ? QUEUE_SIGNALLING
+                                     : QUEUE_WORKING;
   if (!launch.signals)
     queue_move_pack(queue, DEVICE_TO_HOST, outbox);
 }

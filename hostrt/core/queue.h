@@ -28,6 +28,7 @@ enum progress {
   QUEUE_UPLOADING, // the last operation is a copy to the device
   QUEUE_WORKING,
   QUEUE_SIGNALLING, // the last operation will raise the mailbox's `done`
+  QUEUE_ANSWERING,  // it is a kernel, which has ended when its answers are in
 };
 
 struct queue {
@@ -36,6 +37,7 @@ struct queue {
   backend_stream *stream;
   enum progress progress;
   bool has_kernel;
+  uint32_t answers;    // that the kernel owes
   struct proxy *proxy; // that has been told of the kernel
 
   struct ferry_mailbox *mailbox;
@@ -83,18 +85,15 @@ void queue_set_host_pointer(struct queue *queue, void *host, void *value);
 // copy just before the launch, and the parts named by queue_expect come back with the kernel's end.
 // NULL if it has no room.
 void *queue_pack(struct queue *queue, size_t size, size_t alignment, bool comes_back);
-// Pinned host memory that the device reaches across the bus, for one small item that a kernel
-// touches once. It takes no copy in either direction.
-void *queue_result_slot(struct queue *queue);
 void queue_expect(struct queue *queue, const void *device, size_t size);
 
-// Makes room for a league reduction.
-void queue_reserve_reduction(struct queue *queue, uint32_t teams, size_t slot_bytes);
+// Makes room for a league reduction. False if the workspace itself has enough.
+bool queue_reserve_reduction(struct queue *queue, uint32_t teams, size_t slot_bytes);
 
 // `arguments[0]` is for `launch`, which is completed here. `launch.signals` says whether the kernel
-// is able to.
+// is able to. Its `answers` go to the first of the mailbox's `results`.
 void queue_launch(struct queue *queue, backend_kernel *kernel, struct grid grid,
-                  union ferry_launch launch, void **arguments, size_t count);
+                  union ferry_launch launch, void **arguments, size_t count, uint32_t answers);
 
 // Between queue.c and transfer.c.
 void queue_check(struct queue *queue, struct status status);

@@ -84,10 +84,8 @@ void *queue_pack(struct queue *queue, size_t size, size_t alignment, bool comes_
   return queue->workspace->pack + offset;
 }
 
-void *queue_result_slot(struct queue *queue) { return queue->mailbox->result; }
-
 static bool is_result(const struct queue *queue, const void *device) {
-  return (uintptr_t)device - (uintptr_t)queue->mailbox->result < sizeof queue->mailbox->result;
+  return (uintptr_t)device - (uintptr_t)queue->mailbox->results < sizeof queue->mailbox->results;
 }
 
 void queue_expect(struct queue *queue, const void *device, size_t size) {

@@ -57,6 +57,12 @@ __attribute__((returns_nonnull)) void *allocated(void *pointer);
   for (__auto_type element = (vector).at; (size_t)(element - (vector).at) < (vector).count;        \
        element++)
 
+// Each bit that is set in a mask, from the lowest.
+#define FOR_EACH_BIT(index, mask)                                                                  \
+  for (uint64_t index##_rest = (mask), index;                                                      \
+       index##_rest && (index = __builtin_ctzll(index##_rest), true);                              \
+       index##_rest &= index##_rest - 1)
+
 // "3 bytes", "1.5 MiB": a temporary for use among printf's arguments.
 struct size_text {
   char text[24];

@@ -6,7 +6,7 @@
 
 // Raised with every change to this file: the device runtime is linked into users' programs, which
 // may later meet another libferry.
-#define FERRY_LAYOUT_VERSION 1
+#define FERRY_LAYOUT_VERSION 2
 
 // --- What Clang 22 emits ---
 
@@ -30,14 +30,41 @@ struct ferry_kernel_environment {
 };
 _Static_assert(sizeof(struct ferry_kernel_environment) == 48, "Clang 22's kernel environment");
 
+#define FERRY_ENVIRONMENT_SUFFIX "_kernel_environment"
+
+// --- What the pass plugin adds ---
+
+// A kernel may have these beside it, named with the suffix. Sets of its parameters are masks.
+#define FERRY_FACTS_SUFFIX "_facts"
+struct ferry_kernel_facts {
+  uint64_t results; // the variables of its league reduction; see deviceRTL/result.c
+  // The rest is about its variant for long loops; see plugin/variant.c.
+  uint32_t variant_threads; // that it must have; 0 if there is no variant
+  uint32_t variant_rows;    // iterations of a thread that its loop takes at once
+  uint64_t most_iterations;
+  uint64_t reads, writes; // no other of these may reach the memory of one that it writes
+};
+#define FERRY_VARIANT_SUFFIX "_long"
+
+// An array of the device runtime whose name starts so has an element for each thread, which no
+// other thread touches.
+#define FERRY_OWN_PREFIX "__ferry_own_"
+
 // --- What Ferry defines ---
 
 enum {
   FERRY_QUEUES = 32,           // constructs in flight on one device; more wait for their turn
   FERRY_PACK_BYTES = 64 << 10, // a construct's small maps, side by side
   FERRY_PACK_UNIT = 16,        // the widest access of one thread
-  // Teams that one thread folds in a league reduction. More make fewer rounds, but longer ones.
+  // Teams that a lone thread folds in a league reduction. More make fewer rounds, but longer ones.
   FERRY_REDUCTION_FAN_IN = 32,
+  // Iterations per thread of a long loop. Fewer leave the GPU busy starting teams; more make teams
+  // drift apart in memory, which costs bandwidth.
+  FERRY_STREAMING_ROWS = 4,
+  FERRY_RESULTS = 8, // variables of a league reduction that can bypass device memory
+  // A league reduction that needs no more than these uses the workspace itself.
+  FERRY_NEAR_SLOT_BYTES = 64 << 10,
+  FERRY_NEAR_GROUPS = 512,
 };
 
 // A team's slot in a league reduction. Clang copies a struct there as if it were aligned to 8.
@@ -55,6 +82,8 @@ union ferry_launch {
     uint64_t thread_limit : 11; // generic mode: the workers that regions may use
     uint64_t outbox_first : 12; // in pack units
     uint64_t outbox_count : 12;
+    uint64_t answers : 1;       // the results' parameters are their values
+    uint64_t has_far_slots : 1; // a league reduction uses the workspace's `far`
   };
 };
 
@@ -73,8 +102,10 @@ enum ferry_fault {
 struct ferry_mailbox {
   uint32_t done;
   uint32_t fault; // an enum ferry_fault, written to the first mailbox just before a kernel traps
-  _Alignas(FERRY_PACK_UNIT) char result[FERRY_PACK_UNIT]; // a league reduction's variable
-  _Alignas(256) char pack[FERRY_PACK_BYTES];              // the host's side of the workspace's pack
+  // The halves of each result, above a bit that says that they have come.
+  _Alignas(64) uint64_t answers[FERRY_RESULTS][2];
+  char results[FERRY_RESULTS][FERRY_PACK_UNIT]; // a league reduction's variables
+  _Alignas(256) char pack[FERRY_PACK_BYTES];    // the host's side of the workspace's pack
 };
 
 // One per queue, in device memory. Kernels leave every counter at zero.
@@ -83,7 +114,10 @@ struct ferry_workspace {
   struct ferry_reduction_space {
     void *slots;        // one per team and per group of teams
     uint32_t *arrivals; // one per group
-  } reduction;
+  } far;
+  // The kernel finds these without a load.
+  _Alignas(256) uint32_t near_arrivals[FERRY_NEAR_GROUPS];
+  char near_slots[FERRY_NEAR_SLOT_BYTES];
   _Alignas(256) char pack[FERRY_PACK_BYTES];
 };
 

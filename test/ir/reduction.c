@@ -9,18 +9,22 @@
 // NVPTX: call i32 @llvm.nvvm.shfl.sync.down.i32
 // AMDGCN: call {{.*}}i32 @llvm.amdgcn.ds.bpermute
 
-// Teams count themselves in with a release and an acquire at device scope. There are two counters:
-// the reduction's, and that of finished teams.
+// Teams count themselves in with a release and an acquire at device scope. The kernel and its
+// variant each have two counters: the reduction's, and that of finished teams.
 // RUN: FileCheck %s --check-prefix=PTX-ADD --implicit-check-not=atomicrmw < %t.nvptx.ll
 // RUN: FileCheck %s --check-prefix=GCN-ADD --implicit-check-not=atomicrmw < %t.amdgcn.ll
-// PTX-ADD-COUNT-2: asm sideeffect "atom.acq_rel.gpu.add.u32
-// GCN-ADD-COUNT-2: atomicrmw add {{.*}} i32 1 syncscope("agent") acq_rel
+// PTX-ADD-COUNT-4: asm sideeffect "atom.acq_rel.gpu.add.u32
+// GCN-ADD-COUNT-4: atomicrmw add {{.*}} i32 1 syncscope("agent") acq_rel
 
-// A fence at system scope waits for the bus, so the only one is that before the host's flag.
+// A fence at system scope waits for the bus, so the only ones are those before the host's flag.
 // DEFINE: %{one-fence} = FileCheck %s --check-prefix=SYSTEM \
 // DEFINE:   --implicit-check-not='{{fence (acq|rel|seq)|\.sys}}'
 // RUN: %{one-fence} < %t.nvptx.ll
 // RUN: %{one-fence} < %t.amdgcn.ll
+// SYSTEM: fence acq_rel
+// SYSTEM-NOT: {{^[0-9a-z_.]+:}}
+// SYSTEM: store atomic i32 1,
+// SYSTEM: define {{.*}}_long(
 // SYSTEM: fence acq_rel
 // SYSTEM-NOT: {{^[0-9a-z_.]+:}}
 // SYSTEM: store atomic i32 1,

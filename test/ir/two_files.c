@@ -6,7 +6,7 @@
 // RUN: %amdgcn-ir -O2 %S/Inputs/level.c | %{check} --check-prefixes=CHECK,AMDGCN
 
 // On amdgcn the linker merges team-shared variables into one struct, and their names are lost.
-// NVPTX-DAG: {{^}}@__ferry_nesting = {{.*}}addrspace(3)
+// NVPTX-DAG: {{^}}@__ferry_own_nesting = {{.*}}addrspace(3)
 // AMDGCN: .lds.t = type {{.*}}[1024 x %struct.nesting]
 // AMDGCN-NOT: x %struct.nesting{{.*}} }
 // CHECK-DAG: {{^}}@__ferry_device =

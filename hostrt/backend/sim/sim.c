@@ -123,7 +123,9 @@ static struct status find_kernel(backend_context *context, backend_module *modul
 
 static struct status occupancy(backend_context *context, backend_kernel *kernel, uint32_t threads,
                                uint32_t *teams) {
-  *teams = 1;
+  // As on a GPU, narrow teams come in greater numbers.
+  enum { RESIDENT_THREADS = 256 };
+  *teams = MAX(RESIDENT_THREADS / threads, 1);
   return OK;
 }
 

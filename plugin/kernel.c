@@ -1,0 +1,70 @@
+// Specialises each kernel, and leaves its facts for the host.
+#include "kernel.h"
+
+#include <stdio.h>
+
+LLVMValueRef environment_of(LLVMValueRef kernel) {
+  LLVMValueRef init = only_call(kernel, "__kmpc_target_init");
+  return init ? place_of(LLVMGetOperand(init, 0), layout_of(kernel)).base : NULL;
+}
+
+int setting_of(LLVMValueRef kernel, enum setting setting) {
+  LLVMValueRef settings = LLVMGetAggregateElement(LLVMGetInitializer(environment_of(kernel)), 0);
+  return (int)LLVMConstIntGetSExtValue(LLVMGetAggregateElement(settings, setting));
+}
+
+void name_after(LLVMValueRef value, LLVMValueRef kernel, const char *suffix) {
+  char name[strlen(name_of(kernel)) + strlen(suffix) + 1];
+  LLVMSetValueName2(value, name, snprintf(name, sizeof name, "%s%s", name_of(kernel), suffix));
+}
+
+LLVMValueRef add_companion(LLVMValueRef kernel, const char *suffix, LLVMValueRef contents) {
+  LLVMValueRef model = environment_of(kernel);
+  LLVMValueRef companion =
+      LLVMAddGlobalInAddressSpace(LLVMGetGlobalParent(kernel), LLVMTypeOf(contents), "",
+                                  LLVMGetPointerAddressSpace(LLVMTypeOf(model)));
+  name_after(companion, kernel, suffix);
+  LLVMSetInitializer(companion, contents);
+  LLVMSetGlobalConstant(companion, true);
+  LLVMSetLinkage(companion, LLVMGetLinkage(model));
+  LLVMSetVisibility(companion, LLVMGetVisibility(model));
+  return companion;
+}
+
+static void specialise_spmd(LLVMValueRef kernel, bool distributes,
+                            struct ferry_kernel_facts *facts) {
+  struct survey survey = survey_kernel(kernel);
+  facts->results = find_results(kernel);
+  survey.reads &= ~facts->results;
+  survey.writes &= ~facts->results;
+  reroute_results(kernel, facts->results,
+                  survey.is_opaque || survey.writes || survey.writes_elsewhere);
+  if (distributes)
+    add_combined_variant(kernel, &survey, facts);
+}
+
+static void specialise(LLVMValueRef kernel) {
+  struct ferry_kernel_facts facts = {0};
+  bool distributes = only_call(kernel, "__kmpc_distribute_static_init_");
+  if (setting_of(kernel, SETTING_MODE) == FERRY_MODE_SPMD)
+    specialise_spmd(kernel, distributes, &facts);
+  else if (setting_of(kernel, SETTING_MODE) == FERRY_MODE_GENERIC_SPMD && distributes)
+    add_nested_variant(kernel, &facts);
+  if (facts.results || facts.variant_threads)
+    add_companion(
+        kernel, FERRY_FACTS_SUFFIX,
+        LLVMConstStringInContext2(context_of(kernel), (const char *)&facts, sizeof facts, true));
+}
+
+void specialise_kernels(LLVMModuleRef module) {
+  enum { MOST_PARAMETERS = 64 };
+  VECTOR(LLVMValueRef) kernels = {0};
+  FOR_EACH_FUNCTION (function, module)
+    if (LLVMCountParams(function) <= MOST_PARAMETERS && environment_of(function))
+      PUSH(kernels, function);
+  FOR_EACH (kernel, kernels)
+    specialise(*kernel);
+  free((void *)kernels.at);
+  FOR_EACH_FUNCTION (function, module)
+    finish_divisions(function, 64);
+}

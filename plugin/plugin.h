@@ -1,0 +1,28 @@
+// The passes that Clang and the device's linker run for Ferry. They bring out facts that Clang's
+// code hides from the runtime. Each leaves alone what it does not recognise, and programs are
+// right without them.
+#ifndef FERRY_PLUGIN_H
+#define FERRY_PLUGIN_H
+
+#include <llvm-c/Core.h>
+
+LLVM_C_EXTERN_C_BEGIN
+
+// On a file's code as Clang emits it.
+void simplify_loops(LLVMModuleRef module);
+// On a file's optimised code.
+void specialise_kernels(LLVMModuleRef module);
+// At link time, whenever the runtime may have been inlined. True if it changes the function.
+int privatise_state(LLVMValueRef function);
+
+// What LLVM's C interface lacks. The copy is in the same module, and has `to` in place of each
+// global `from`.
+struct substitute {
+  LLVMValueRef from, to;
+};
+LLVMValueRef clone_function(LLVMValueRef function, const struct substitute *substitutes,
+                            size_t count);
+
+LLVM_C_EXTERN_C_END
+
+#endif

@@ -1,0 +1,55 @@
+// Puts the passes of plugin.h into LLVM's pipelines.
+#include "plugin.h"
+
+#include <llvm/IR/Module.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Plugins/PassPlugin.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+using namespace llvm;
+
+namespace {
+
+template <void run_on(LLVMModuleRef)> struct OnDevice : PassInfoMixin<OnDevice<run_on>> {
+  PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
+    if (!module.getModuleFlag("openmp-device"))
+      return PreservedAnalyses::all();
+    run_on(wrap(&module));
+    return PreservedAnalyses::none();
+  }
+};
+
+struct Privatise : PassInfoMixin<Privatise> {
+  PreservedAnalyses run(Function &function, FunctionAnalysisManager &) {
+    return function.hasKernelCallingConv() && privatise_state(wrap(&function))
+               ? PreservedAnalyses::none()
+               : PreservedAnalyses::all();
+  }
+};
+
+void add_passes(PassBuilder &builder) {
+  builder.registerPipelineStartEPCallback([](ModulePassManager &passes, OptimizationLevel level) {
+    if (level != OptimizationLevel::O0)
+      passes.addPass(OnDevice<simplify_loops>());
+  });
+  builder.registerOptimizerLastEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel level, ThinOrFullLTOPhase) {
+        if (level != OptimizationLevel::O0)
+          passes.addPass(OnDevice<specialise_kernels>());
+      });
+  builder.registerPeepholeEPCallback(
+      [](FunctionPassManager &passes, OptimizationLevel) { passes.addPass(Privatise()); });
+}
+
+} // namespace
+
+LLVMValueRef clone_function(LLVMValueRef function, const substitute *substitutes, size_t count) {
+  ValueToValueMapTy copies;
+  for (auto [from, to] : ArrayRef(substitutes, count))
+    copies[unwrap(from)] = unwrap(to);
+  return wrap(CloneFunction(unwrap<Function>(function), copies));
+}
+
+extern "C" __attribute__((visibility("default"))) PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "Ferry", "", add_passes};
+}

@@ -1,0 +1,126 @@
+// What a kernel and its regions do.
+#include "kernel.h"
+
+enum { FIRST_CAPTURE = 2 }; // among a region's parameters
+
+// The runtime's calls in a plain combined construct. None lets the program's threads communicate,
+// or tells them how many they are.
+static bool is_routine(const char *name) {
+  static const char *const prefixes[] = {"__kmpc_target_",
+                                         "__kmpc_global_thread_num",
+                                         "__kmpc_get_hardware_num_threads_in_block",
+                                         "__kmpc_distribute_static_",
+                                         "__kmpc_for_static_",
+                                         "__kmpc_nvptx_",
+                                         "__kmpc_reduction_get_fixed_buffer"};
+  for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+    if (starts_with(name, prefixes[i]))
+      return true;
+  return false;
+}
+
+bool is_unusual(LLVMValueRef instruction) {
+  LLVMOpcode opcode = opcode_of(instruction);
+  return opcode == LLVMInvoke || opcode == LLVMCallBr || opcode == LLVMVAArg ||
+         opcode == LLVMFence || opcode == LLVMAtomicRMW || opcode == LLVMAtomicCmpXchg;
+}
+
+bool is_harmless(LLVMValueRef call) {
+  const char *name = callee_name(call);
+  if (starts_with(name, "llvm.lifetime.") || starts_with(name, "llvm.assume") ||
+      starts_with(name, "llvm.experimental.noalias."))
+    return true;
+  LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
+  if (!callee || starts_with(name, "omp") || strstr(name, ".sreg.") ||
+      strstr(name, "amdgcn.work") ||
+      LLVMGetEnumAttributeAtIndex(callee, LLVMAttributeFunctionIndex, attribute_kind("convergent")))
+    return false;
+  LLVMAttributeRef memory =
+      LLVMGetEnumAttributeAtIndex(callee, LLVMAttributeFunctionIndex, attribute_kind("memory"));
+  return memory && LLVMGetEnumAttributeValue(memory) == 0;
+}
+
+// What the kernel passes for one of its region's parameters; NULL if that is not plain to see.
+static LLVMValueRef captured(LLVMValueRef fork, int parameter) {
+  LLVMValueRef kernel = function_of(fork), value = NULL;
+  LLVMValueRef captures = place_of(LLVMGetOperand(fork, FORK_CAPTURES), layout_of(kernel)).base;
+  FOR_EACH_INSTRUCTION (store, kernel) {
+    struct place place = place_accessed(store);
+    if (place.base != captures || !LLVMIsAStoreInst(store) ||
+        place.offset != (parameter - FIRST_CAPTURE) * (int64_t)sizeof(uint64_t))
+      continue;
+    if (value || place.stride)
+      return NULL;
+    value = place_of(LLVMGetOperand(store, 0), layout_of(kernel)).base;
+  }
+  return value;
+}
+
+static void note_access(struct survey *survey, LLVMValueRef access) {
+  LLVMValueRef base = place_accessed(access).base;
+  int parameter = parameter_index(base);
+  if (parameter >= 0 && function_of(access) != function_of(survey->fork)) {
+    if (parameter < FIRST_CAPTURE)
+      return;
+    base = captured(survey->fork, parameter);
+    parameter = parameter_index(base);
+  }
+  survey->is_opaque |= !is_plain(access);
+  bool is_store = LLVMIsAStoreInst(access);
+  if (parameter >= 0)
+    *(is_store ? &survey->writes : &survey->reads) |= 1ull << parameter;
+  else if (!base || !(LLVMIsAAllocaInst(base) ||
+                      (LLVMIsAGlobalVariable(base) && LLVMIsGlobalConstant(base))))
+    *(is_store ? &survey->writes_elsewhere : &survey->reads_elsewhere) = true;
+}
+
+static void note_function(struct survey *survey, LLVMValueRef function) {
+  FOR_EACH_INSTRUCTION (instruction, function) {
+    survey->instructions++;
+    if (pointer_operand(instruction) >= 0)
+      note_access(survey, instruction);
+    else if (LLVMIsACallInst(instruction))
+      survey->is_opaque |= instruction != survey->fork && !is_routine(callee_name(instruction)) &&
+                           !is_harmless(instruction);
+    else
+      survey->is_opaque |= is_unusual(instruction);
+  }
+}
+
+static bool takes_whole_team(LLVMValueRef fork) {
+  return is_constant(LLVMGetOperand(fork, FORK_CONDITION), 1) &&
+         is_constant(LLVMGetOperand(fork, FORK_THREADS), -1) &&
+         LLVMIsAFunction(LLVMGetOperand(fork, FORK_REGION));
+}
+
+struct survey survey_kernel(LLVMValueRef kernel) {
+  struct survey survey = {.fork = only_call(kernel, FORK)};
+  if (!survey.fork || !takes_whole_team(survey.fork))
+    return (struct survey){.is_opaque = true};
+  note_function(&survey, kernel);
+  note_function(&survey, LLVMGetOperand(survey.fork, FORK_REGION));
+  return survey;
+}
+
+static void note_nest(struct nest *nest, LLVMValueRef function, bool is_region) {
+  FOR_EACH_INSTRUCTION (instruction, function) {
+    nest->instructions++;
+    const char *name = callee_name(instruction);
+    nest->reductions += starts_with(name, "__kmpc_nvptx_parallel_reduce");
+    if (!starts_with(name, FORK)) {
+      nest->minds_threads |= LLVMIsACallInst(instruction) && !starts_with(name, "__kmpc_") &&
+                             !starts_with(name, "llvm.mem") && !is_harmless(instruction);
+    } else if (is_region || !takes_whole_team(instruction)) {
+      nest->minds_threads = true;
+    } else {
+      nest->regions++;
+      note_nest(nest, LLVMGetOperand(instruction, FORK_REGION), true);
+    }
+  }
+}
+
+struct nest survey_nest(LLVMValueRef kernel) {
+  struct nest nest = {0};
+  note_nest(&nest, kernel, false);
+  return nest;
+}

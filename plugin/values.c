@@ -1,0 +1,110 @@
+#include "values.h"
+
+LLVMOpcode opcode_of(LLVMValueRef value) {
+  return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value);
+}
+
+const char *callee_name(LLVMValueRef instruction) {
+  LLVMValueRef callee = LLVMIsACallInst(instruction) ? LLVMGetCalledValue(instruction) : NULL;
+  return callee && LLVMIsAFunction(callee) ? name_of(callee) : "";
+}
+
+LLVMValueRef only_call(LLVMValueRef function, const char *prefix) {
+  LLVMValueRef found = NULL;
+  FOR_EACH_INSTRUCTION (instruction, function)
+    if (starts_with(callee_name(instruction), prefix)) {
+      if (found)
+        return NULL;
+      found = instruction;
+    }
+  return found;
+}
+
+LLVMValueRef call_runtime(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
+                          LLVMValueRef *arguments, unsigned count) {
+  LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+  LLVMTypeRef parameters[count];
+  for (unsigned i = 0; i < count; i++)
+    parameters[i] = LLVMTypeOf(arguments[i]);
+  LLVMTypeRef type = LLVMFunctionType(result, parameters, count, false);
+  LLVMValueRef function = LLVMGetOrInsertFunction(module, name, strlen(name), type);
+  return LLVMBuildCall2(builder, type, function, arguments, count, "");
+}
+
+static uint64_t common_divisor(uint64_t a, uint64_t b) { return b ? common_divisor(b, a % b) : a; }
+
+static void add_indices(struct place *place, LLVMValueRef element, LLVMTargetDataRef layout) {
+  LLVMTypeRef type = LLVMGetGEPSourceElementType(element);
+  for (int i = 1; i < LLVMGetNumOperands(element); i++) {
+    LLVMValueRef index = LLVMGetOperand(element, i);
+    int64_t number = LLVMIsAConstantInt(index) ? LLVMConstIntGetSExtValue(index) : 0;
+    if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
+      place->offset += (int64_t)LLVMOffsetOfElement(layout, type, number);
+      type = LLVMStructGetTypeAtIndex(type, number);
+      continue;
+    }
+    if (i > 1)
+      type = LLVMGetElementType(type);
+    uint64_t size = LLVMABISizeOfType(layout, type);
+    place->offset = (int64_t)(place->offset + number * size);
+    if (!LLVMIsAConstantInt(index))
+      place->stride = common_divisor(place->stride, size);
+  }
+}
+
+struct place place_of(LLVMValueRef pointer, LLVMTargetDataRef layout) {
+  struct place place = {.base = pointer};
+  for (;; place.base = LLVMGetOperand(place.base, 0)) {
+    if (opcode_of(place.base) == LLVMGetElementPtr)
+      add_indices(&place, place.base, layout);
+    else if (opcode_of(place.base) != LLVMAddrSpaceCast)
+      return place;
+  }
+}
+
+int pointer_operand(LLVMValueRef instruction) {
+  return LLVMIsALoadInst(instruction) ? 0 : LLVMIsAStoreInst(instruction) ? 1 : -1;
+}
+
+struct place place_accessed(LLVMValueRef instruction) {
+  int operand = pointer_operand(instruction);
+  if (operand < 0)
+    return (struct place){0};
+  return place_of(LLVMGetOperand(instruction, operand), layout_of(function_of(instruction)));
+}
+
+bool is_plain(LLVMValueRef access) {
+  return !LLVMGetVolatile(access) && LLVMGetOrdering(access) == LLVMAtomicOrderingNotAtomic;
+}
+
+int parameter_index(LLVMValueRef value) {
+  if (!value || !LLVMIsAArgument(value))
+    return -1;
+  int index = 0;
+  while ((value = LLVMGetPreviousParam(value)))
+    index++;
+  return index;
+}
+
+bool is_constant(LLVMValueRef value, int64_t number) {
+  return LLVMIsAConstantInt(value) && LLVMConstIntGetSExtValue(value) == number;
+}
+
+void add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name) {
+  LLVMAddAttributeAtIndex(function, index,
+                          LLVMCreateEnumAttribute(context_of(function), attribute_kind(name), 0));
+}
+
+LLVMBuilderRef builder_before(LLVMValueRef instruction) {
+  LLVMBuilderRef builder = LLVMCreateBuilderInContext(context_of(instruction));
+  LLVMPositionBuilderBefore(builder, instruction);
+  return builder;
+}
+
+LLVMValueRef add_local(LLVMValueRef function, LLVMTypeRef type) {
+  LLVMBuilderRef builder =
+      builder_before(LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
+  LLVMValueRef local = LLVMBuildAlloca(builder, type, "");
+  LLVMDisposeBuilder(builder);
+  return local;
+}

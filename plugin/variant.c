@@ -1,0 +1,188 @@
+// A kernel's variant for long loops is a copy that takes more for granted: the number of threads,
+// and for a combined construct that its parameters do not alias. The host launches it when that is
+// true. A loop's stride is then a constant, so it unrolls and has several loads in flight.
+#include "kernel.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <stdio.h>
+
+enum {
+  // Longer code has loads enough, and would only take twice the time to compile.
+  MOST_INSTRUCTIONS = 600,
+  // A league of wide teams has few results to fold. Wider ones fit a processor's registers badly.
+  REDUCTION_THREADS = 512,
+  // Twice what the GPU's assembler would choose, since such teams fill only half a processor.
+  REDUCTION_ROWS = 8,
+};
+
+static bool is_amdgcn(LLVMValueRef kernel) {
+  return LLVMGetFunctionCallConv(kernel) == LLVMAMDGPUKERNELCallConv;
+}
+
+// `wanted`, unless the program has set the bound. A clause that gives Clang's default looks like
+// none, but the host sees it. A launch bound also sets the least number of teams.
+static int threads_or_bound(LLVMValueRef kernel, int wanted) {
+  int bound = setting_of(kernel, SETTING_MAX_THREADS);
+  bool is_default =
+      bound == (is_amdgcn(kernel) ? 256 : 128) && !setting_of(kernel, SETTING_MIN_TEAMS);
+  return is_default ? wanted : bound;
+}
+
+static void set_bound(LLVMValueRef kernel, const char *name, const char *prefix, int threads) {
+  char text[32];
+  int length = snprintf(text, sizeof text, "%s%d", prefix, threads);
+  LLVMAddAttributeAtIndex(
+      kernel, LLVMAttributeFunctionIndex,
+      LLVMCreateStringAttribute(context_of(kernel), name, strlen(name), text, length));
+}
+
+static LLVMValueRef with_member(LLVMValueRef record, unsigned index, LLVMValueRef value) {
+  unsigned count = LLVMCountStructElementTypes(LLVMTypeOf(record));
+  LLVMValueRef members[count];
+  for (unsigned i = 0; i < count; i++)
+    members[i] = i == index ? value : LLVMGetAggregateElement(record, i);
+  return LLVMConstNamedStruct(LLVMTypeOf(record), members, count);
+}
+
+static bool is_used_only_by(LLVMValueRef value, LLVMValueRef kernel) {
+  FOR_EACH_USE (use, value) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (LLVMIsAInstruction(user) ? function_of(user) != kernel
+                                 : !LLVMIsAConstantExpr(user) || !is_used_only_by(user, kernel))
+      return false;
+  }
+  return true;
+}
+
+// nvlink gives a team-shared variable of several kernels a place that other kernels lose too.
+static LLVMValueRef clone_with_team_variables(LLVMValueRef kernel) {
+  enum { TEAM_ADDRESS_SPACE = 3 };
+  LLVMModuleRef module = LLVMGetGlobalParent(kernel);
+  VECTOR(struct substitute) own = {0};
+  FOR_EACH_GLOBAL (global, module) {
+    if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) != TEAM_ADDRESS_SPACE ||
+        LLVMGetLinkage(global) != LLVMInternalLinkage || !LLVMGetFirstUse(global) ||
+        !is_used_only_by(global, kernel))
+      continue;
+    LLVMValueRef copy = LLVMAddGlobalInAddressSpace(module, LLVMGlobalGetValueType(global),
+                                                    name_of(global), TEAM_ADDRESS_SPACE);
+    LLVMSetInitializer(copy, LLVMGetInitializer(global));
+    LLVMSetLinkage(copy, LLVMInternalLinkage);
+    LLVMSetAlignment(copy, LLVMGetAlignment(global));
+    PUSH(own, (struct substitute){global, copy});
+  }
+  LLVMValueRef clone = clone_function(kernel, own.at, own.count);
+  free(own.at);
+  return clone;
+}
+
+static LLVMValueRef copy_kernel(LLVMValueRef kernel, int threads,
+                                struct ferry_kernel_facts *facts) {
+  LLVMContextRef context = context_of(kernel);
+  LLVMValueRef variant = clone_with_team_variables(kernel);
+  name_after(variant, kernel, FERRY_VARIANT_SUFFIX);
+  facts->variant_threads = threads;
+  facts->variant_rows = 1;
+  facts->most_iterations = UINT64_MAX;
+  set_bound(variant, "omp_target_thread_limit", "", threads);
+  if (is_amdgcn(variant))
+    set_bound(variant, "amdgpu-flat-work-group-size", "1,", threads);
+  else
+    set_bound(variant, "nvvm.maxntid", "", threads);
+
+  LLVMValueRef number = LLVMConstInt(LLVMInt32TypeInContext(context), threads, false);
+  LLVMValueRef old = LLVMGetInitializer(environment_of(kernel));
+  LLVMValueRef settings = with_member(LLVMGetAggregateElement(old, 0), SETTING_MAX_THREADS, number);
+  LLVMValueRef environment =
+      add_companion(variant, FERRY_ENVIRONMENT_SUFFIX, with_member(old, 0, settings));
+  LLVMValueRef init = only_call(variant, "__kmpc_target_init");
+  LLVMSetOperand(init, 0, LLVMConstPointerCast(environment, LLVMTypeOf(LLVMGetOperand(init, 0))));
+
+  LLVMBuilderRef builder = builder_before(init);
+  call_runtime(builder, "__ferry_assume_threads", LLVMVoidTypeInContext(context), &number, 1);
+  LLVMDisposeBuilder(builder);
+  return variant;
+}
+
+// --- Combined constructs ---
+
+// The branch back to the start of the function's loop; NULL if it has several. Blocks are still in
+// the order of the source.
+static LLVMValueRef only_latch(LLVMValueRef function) {
+  LLVMValueRef latch = NULL;
+  FOR_EACH_IR (block, LLVMGetFirstBasicBlock(function), LLVMGetNextBasicBlock) {
+    LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
+    FOR_EACH_IR (earlier, block, LLVMGetPreviousBasicBlock)
+      for (unsigned i = 0; i < LLVMGetNumSuccessors(end); i++)
+        if (LLVMGetSuccessor(end, i) == earlier) {
+          if (latch)
+            return NULL;
+          latch = end;
+        }
+  }
+  return latch;
+}
+
+// False if the region has inner loops. The hint comes last, so any of the program's own wins.
+static bool unroll(LLVMValueRef region, unsigned count) {
+  LLVMContextRef context = context_of(region);
+  unsigned kind = LLVMGetMDKindIDInContext(context, "llvm.loop", strlen("llvm.loop"));
+  LLVMValueRef latch = only_latch(region);
+  if (!latch)
+    return false;
+  static const char name[] = "llvm.loop.unroll.count";
+  LLVMMetadataRef hint[] = {
+      LLVMMDStringInContext2(context, name, strlen(name)),
+      LLVMValueAsMetadata(LLVMConstInt(LLVMInt32TypeInContext(context), count, false))};
+  LLVMValueRef old = LLVMGetMetadata(latch, kind);
+  unsigned last = old ? LLVMGetMDNodeNumOperands(old) : 1;
+  LLVMMetadataRef parts[last + 1];
+  parts[0] = LLVMTemporaryMDNode(context, NULL, 0); // a loop's node names itself
+  for (unsigned i = 1; i < last; i++)
+    parts[i] = LLVMValueAsMetadata(LLVMGetOperand(old, i));
+  parts[last] = LLVMMDNodeInContext2(context, hint, COUNT_OF(hint));
+  LLVMMetadataRef loop = LLVMMDNodeInContext2(context, parts, last + 1);
+  LLVMMetadataReplaceAllUsesWith(parts[0], loop);
+  LLVMSetMetadata(latch, kind, LLVMMetadataAsValue(context, loop));
+  return true;
+}
+
+void add_combined_variant(LLVMValueRef kernel, const struct survey *survey,
+                          struct ferry_kernel_facts *facts) {
+  bool reduces = setting_of(kernel, SETTING_REDUCTION_SIZE);
+  bool can_separate = !survey->reads_elsewhere && !survey->writes_elsewhere;
+  int threads = reduces ? threads_or_bound(kernel, REDUCTION_THREADS)
+                        : setting_of(kernel, SETTING_MAX_THREADS);
+  if (survey->is_opaque || survey->instructions > MOST_INSTRUCTIONS || threads <= 0 ||
+      !(reduces || (can_separate && survey->reads)))
+    return;
+  LLVMValueRef variant = copy_kernel(kernel, threads, facts);
+  LLVMValueRef region = clone_function(LLVMGetOperand(survey->fork, FORK_REGION), NULL, 0);
+  LLVMSetOperand(only_call(variant, FORK), FORK_REGION, region);
+  if (finish_divisions(region, 32))
+    facts->most_iterations = UINT32_MAX;
+  unsigned rows = reduces ? REDUCTION_ROWS : FERRY_STREAMING_ROWS;
+  if (unroll(region, rows))
+    facts->variant_rows = rows;
+  if (!can_separate)
+    return;
+  facts->reads = survey->reads;
+  facts->writes = survey->writes;
+  FOR_EACH_BIT (parameter, survey->reads | survey->writes)
+    add_attribute(variant, parameter + 1, "noalias");
+  FOR_EACH_BIT (parameter, survey->reads & ~survey->writes)
+    add_attribute(variant, parameter + 1, "readonly");
+}
+
+// --- Regions inside a `distribute` loop ---
+
+// Narrow teams spend less on barriers, and more of them run their sequential parts at once. Two
+// warps still fill a processor. One does not, but a reduction's loop unrolls to make up for that,
+// and then has nothing to pass between warps.
+void add_nested_variant(LLVMValueRef kernel, struct ferry_kernel_facts *facts) {
+  struct nest nest = survey_nest(kernel);
+  int warp = is_amdgcn(kernel) ? 64 : 32;
+  int threads = threads_or_bound(kernel, nest.reductions == nest.regions ? warp : 2 * warp);
+  if (!nest.minds_threads && nest.regions && nest.instructions <= MOST_INSTRUCTIONS && threads > 0)
+    copy_kernel(kernel, threads, facts);
+}
