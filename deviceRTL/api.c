@@ -57,7 +57,7 @@ ENTRY int omp_get_device_from_uid(const char *uid) { return INVALID_DEVICE; }
 ENTRY double omp_get_wtick(void) { return __ferry_device.clock_period; }
 ENTRY double omp_get_wtime(void) { return (double)__builtin_readsteadycounter() * omp_get_wtick(); }
 
-ENTRY int omp_get_cancellation(void) { return 0; }
+ENTRY int omp_get_cancellation(void) { return __ferry_device.cancellation; }
 ENTRY int omp_in_final(void) { return icvs().in_final; }
 ENTRY int omp_in_explicit_task(void) { return icvs().in_task; }
 ENTRY int omp_get_max_task_priority(void) { return 0; }

@@ -1,6 +1,7 @@
 // `single copyprivate`. No thread can read another's stack, so the values pass through the heap.
 #include "memory.h"
 #include "sync.h"
+#include "task.h"
 
 // Assigns each variable of one list from that of another.
 typedef void (*copy_fn)(void **to, void **from);
@@ -29,13 +30,14 @@ void __kmpc_copyprivate(ident_t *loc, int32_t gtid, size_t list_bytes, void **li
                         int32_t is_source) {
   uint32_t threads = thread_rank(gtid).size;
   size_t count = list_bytes / sizeof *list;
+  await_tasks(AWAIT_ALL);
   if (threads == 1)
     return;
   if (is_source)
     values = publish(list, count, copy);
-  region_barrier(threads);
+  bool have_met = region_barrier(threads);
   void **copies = values;
-  if (!is_source)
+  if (have_met && !is_source)
     copy(list, copies);
   region_barrier(threads);
   if (!is_source)

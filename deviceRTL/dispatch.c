@@ -86,8 +86,8 @@ INLINE void start_loop(int32_t gtid, int32_t schedule, struct range range, int64
     *serial_range() = range;
     return;
   }
-  region_barrier(rank.size); // after `nowait`, others may still be in the previous loop
-  if (rank.id == 0)
+  // After `nowait`, others may still be in the previous loop.
+  if (region_barrier(rank.size) && rank.id == 0)
     describe_loop(schedule, range, chunk);
   region_barrier(rank.size);
 }
@@ -114,6 +114,8 @@ INLINE struct piece ticket_piece(uint64_t ticket, uint32_t threads) {
 INLINE struct piece next_piece(struct rank rank, struct range range, uint64_t previous) {
   bool is_first = __ferry_own_first_request[gpu_thread()];
   __ferry_own_first_request[gpu_thread()] = false;
+  if (has_left_region())
+    return (struct piece){0};
   // Lanes in lockstep cannot wait for each other's turn, so one of each wave does its asking.
   if (GPU_IS_LOCKSTEP && rank.size > 1 && loop.is_ordered && gpu_lane() != 0)
     return (struct piece){0};

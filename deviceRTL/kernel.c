@@ -3,6 +3,7 @@
 #include "memory.h"
 #include "parallel.h"
 #include "sync.h"
+#include "task.h"
 
 // What __kmpc_target_init tells a thread. If OpenMPOpt has written a state machine for the kernel,
 // it sends there every thread whose answer is below the number of workers.
@@ -28,6 +29,7 @@ ENTRY int32_t __kmpc_target_init(const struct ferry_kernel_environment *kernel, 
   }
   set_nesting((struct nesting){0});
   set_icvs(DEFAULT_ICVS);
+  swap_ledger(NULL);
   __kmpc_barrier_simple_spmd(NULL, GTID_UNKNOWN);
 
   if (kernel->mode != FERRY_MODE_GENERIC || gpu_thread() == gpu_threads() - 1)

@@ -1,42 +1,42 @@
 // Locks and critical sections, which exclude all threads of the device.
 //
 // A lock is one word: its owner above, and how many times the owner has set it below.
-#include "state.h"
+#include "identity.h"
 
-enum { DEPTH_BITS = 16, THREAD_BITS = 10 };
-
-// Never 0, and different for each thread of each kernel that is running.
-INLINE uint64_t identity(void) {
-  uint64_t team = (1ull << 31 | gpu_team()) * FERRY_QUEUES + launch().queue;
-  return team << THREAD_BITS | gpu_thread();
-}
+enum { DEPTH_BITS = 16 };
 
 INLINE uint64_t owner_of(uint64_t word) { return word >> DEPTH_BITS; }
 
 // Returns 0 if it has taken the lock, or else what it found there.
-INLINE uint64_t try_lock(uint64_t *lock) {
+INLINE uint64_t try_lock(uint64_t *lock, uint16_t depth) {
   forbid_guarding();
   uint64_t found = gpu_load(lock, SCOPE_DEVICE);
-  if (!found && gpu_compare_exchange(lock, &found, identity() << DEPTH_BITS | 1, SCOPE_DEVICE))
+  if (!found && gpu_compare_exchange(lock, &found, identity() << DEPTH_BITS | depth, SCOPE_DEVICE))
     gpu_fence(SCOPE_DEVICE);
   return found;
 }
 
-// While one lane of a wave in lockstep spins, the others do not run.
-static void acquire(uint64_t *lock) {
-  for (uint64_t found = try_lock(lock); found; found = try_lock(lock)) {
-    if (GPU_IS_LOCKSTEP && owner_of(found) / gpu_warp_size() == identity() / gpu_warp_size())
-      fault(FERRY_FAULT_LOCKSTEP_LOCK);
-    gpu_pause();
-  }
+INLINE void wait_for_owner(uint64_t word, enum ferry_fault if_in_lockstep) {
+  if (is_in_lockstep_with(owner_of(word)))
+    fault(if_in_lockstep);
+  gpu_pause();
 }
 
-// Lanes that come together for one lock are bound to meet that fate. Asking first makes it so on
+// Lanes that come together for one lock are bound to meet that fault. Asking first makes it so on
 // the simulator too, which may run one lane through before it starts the next.
-ENTRY void omp_set_lock(uint64_t *lock) {
+INLINE void refuse_rival_lanes(uint64_t *lock, enum ferry_fault why) {
   if (GPU_IS_LOCKSTEP &&
       __gpu_match_any_u64(__gpu_lane_mask(), (uintptr_t)lock) != 1ull << gpu_lane())
-    fault(FERRY_FAULT_LOCKSTEP_LOCK);
+    fault(why);
+}
+
+static void acquire(uint64_t *lock) {
+  for (uint64_t found; (found = try_lock(lock, 1));)
+    wait_for_owner(found, FERRY_FAULT_LOCKSTEP_LOCK);
+}
+
+ENTRY void omp_set_lock(uint64_t *lock) {
+  refuse_rival_lanes(lock, FERRY_FAULT_LOCKSTEP_LOCK);
   acquire(lock);
 }
 
@@ -46,7 +46,7 @@ void omp_unset_lock(uint64_t *lock) {
   gpu_store(lock, 0, SCOPE_DEVICE);
 }
 
-int omp_test_lock(uint64_t *lock) { return !try_lock(lock); }
+int omp_test_lock(uint64_t *lock) { return !try_lock(lock, 1); }
 void omp_init_lock(uint64_t *lock) { *lock = 0; }
 void omp_init_lock_with_hint(uint64_t *lock, int hint) { *lock = 0; }
 void omp_destroy_lock(uint64_t *lock) {}
@@ -89,3 +89,22 @@ ENTRY uint64_t __kmpc_warp_active_thread_mask(void) {
 }
 
 ENTRY void __kmpc_syncwarp(uint64_t lanes) { __gpu_sync_lane(lanes); }
+
+// The guard of a function's `static` variable is a lock of depth 0, since compiled code takes any
+// value in its first byte to mean that the variable is ready. Clang uses guards only on amdgcn.
+enum { GUARD_READY = 1 };
+
+ENTRY int __cxa_guard_acquire(__gpu_global uint64_t *guard) {
+  refuse_rival_lanes((uint64_t *)guard, FERRY_FAULT_LOCKSTEP_STATIC);
+  uint64_t found;
+  while ((found = try_lock((uint64_t *)guard, 0)) > GUARD_READY)
+    wait_for_owner(found, FERRY_FAULT_LOCKSTEP_STATIC);
+  gpu_fence(SCOPE_DEVICE);
+  return !found;
+}
+
+void __cxa_guard_release(__gpu_global uint64_t *guard) {
+  forbid_guarding();
+  gpu_fence(SCOPE_DEVICE);
+  gpu_store(guard, GUARD_READY, SCOPE_DEVICE);
+}

@@ -6,9 +6,9 @@
 // describes a region there, joins that barrier, and takes `work` back at the next one, which the
 // workers reach when the region is over. A null region dismisses them.
 #include "parallel.h"
-#include "icv.h"
 #include "memory.h"
 #include "sync.h"
+#include "task.h"
 
 typedef void (*region_wrapper)(uint16_t level, uint32_t gtid);
 
@@ -35,6 +35,8 @@ INLINE void run_on_workers(void *wrapper, struct nesting inner, void **captures,
   work.icvs = inherited(icvs());
   gpu_unaligned_barrier();
   gpu_unaligned_barrier();
+  if (has_cancelled())
+    __ferry_meeting = 0;
   if (!fits)
     __kmpc_free_shared(shared, bytes);
 }
@@ -72,12 +74,19 @@ ENTRY void __kmpc_parallel_60(ident_t *loc, int32_t gtid, int32_t condition, int
   if (is_whole_team || !is_collective || gpu_thread() < size) {
     set_nesting(inner);
     set_icvs(inherited(outer_icvs));
+    struct ledger *outer_ledger = swap_ledger(NULL);
     __ferry_invoke(region, is_whole_team ? GTID_WHOLE_TEAM : GTID_UNKNOWN, captures, count);
+    end_implicit_task();
+    swap_ledger(outer_ledger);
     set_nesting(outer);
     set_icvs(outer_icvs);
   }
   if (is_collective) {
     set_in_unison(is_guarded_spmd());
+    gpu_aligned_barrier();
+  }
+  if (is_collective && has_cancelled()) {
+    gpu_store(&__ferry_meeting, 0, SCOPE_TEAM);
     gpu_aligned_barrier();
   }
 }
@@ -93,6 +102,7 @@ __attribute__((noinline)) bool __kmpc_kernel_parallel(void **wrapper) {
 }
 
 __attribute__((noinline)) void __kmpc_kernel_end_parallel(void) {
+  end_implicit_task();
   set_nesting((struct nesting){0});
 }
 
@@ -119,6 +129,7 @@ ENTRY void __ferry_serve_main_thread(void) {
 }
 
 ENTRY void __ferry_dismiss_workers(void) {
+  end_implicit_task();
   work.wrapper = NULL;
   gpu_unaligned_barrier();
 }

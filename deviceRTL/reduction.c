@@ -8,6 +8,7 @@
 // count against every thread of the kernel, and with them the loads that the user's loop has in
 // flight.
 #include "sync.h"
+#include "task.h"
 
 // Fetches the list of the lane `offset` above. Of Clang's three algorithms only the one for
 // scattered lanes lets the caller say who then combines: those that pass an even `lane`.
@@ -52,8 +53,13 @@ ENTRY int32_t __kmpc_nvptx_parallel_reduce_nowait_v2(ident_t *loc, uint64_t size
                                                      shuffle_and_reduce_fn shuffle_and_reduce,
                                                      inter_warp_copy_fn inter_warp_copy) {
   struct rank rank = thread_rank(GTID_UNKNOWN);
+  if (!all_reach_reduction(rank.size))
+    return false;
+  // The callbacks' barriers are not the program's, and must not wait for its tasks.
+  struct ledger *tasks = swap_ledger(NULL);
   if (rank.size > 1)
     reduce_team(list, rank.size, (struct team_callbacks){shuffle_and_reduce, inter_warp_copy});
+  swap_ledger(tasks);
   return rank.id == 0;
 }
 

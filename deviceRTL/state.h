@@ -53,7 +53,8 @@ INLINE void set_in_unison(bool value) { __ferry_own_unison[gpu_thread()] = value
 // The parallel regions around a thread. At most one of them is active, and that one is made of
 // the team's first `active_size` hardware threads.
 struct nesting {
-  uint32_t level : 15;
+  uint32_t level : 14;
+  uint32_t has_left : 1;     // see has_left_region
   uint32_t is_active : 1;    // the innermost one
   uint32_t active_level : 5; // 0 if none is active
   uint32_t active_size : 11;

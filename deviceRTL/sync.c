@@ -1,5 +1,6 @@
 // Barriers, flushes, and the constructs that pick one thread.
 #include "sync.h"
+#include "task.h"
 
 // A hardware barrier takes whole warps on nvptx and the whole team on amdgcn, but a region may have
 // any number of threads. Those meet on this counter. Thread 0 adds 2^31 - (size - 1) and the others
@@ -8,7 +9,12 @@
 static TEAM_SHARED uint32_t arrivals;
 #define PHASE_BIT 0x80000000u
 
-ENTRY void __ferry_sync_init(void) { arrivals = 0; }
+ENTRY void __ferry_sync_init(void) {
+  arrivals = 0;
+  __ferry_meeting = 0;
+  __ferry_has_cancelled = false;
+  __ferry_has_ledgers = false;
+}
 
 __attribute__((noinline)) void __ferry_partial_barrier(uint32_t size) {
   uint32_t share = gpu_thread() == 0 ? PHASE_BIT - (size - 1) : 1;
@@ -20,8 +26,36 @@ __attribute__((noinline)) void __ferry_partial_barrier(uint32_t size) {
   gpu_fence(SCOPE_TEAM);
 }
 
+// Where cancellation is possible, a thread may leave without telling the hardware, so the region
+// meets on a word of its own. Threads count themselves in, and the last replaces the word with one
+// of the other phase. That also ends the cancellation of a worksharing construct. A thread that
+// cancels raises a flag and never arrives, so each meeting either completes for all or for none.
+__attribute__((noinline)) bool __ferry_meet(uint32_t place, uint32_t size) {
+  uint32_t flags =
+      MEETING_REGION_CANCELLED | (place == MEETING_AT_REDUCTION ? MEETING_WORK_CANCELLED : 0);
+  gpu_fence(SCOPE_TEAM);
+  uint32_t word = gpu_load(&__ferry_meeting, SCOPE_TEAM);
+  uint32_t phase = word & MEETING_PHASE;
+  if (!(word & flags) &&
+      gpu_fetch_add(&__ferry_meeting, place, SCOPE_TEAM) / place % MEETING_AT_REDUCTION ==
+          size - 1) {
+    gpu_fence(SCOPE_TEAM);
+    gpu_store(&__ferry_meeting, phase ^ MEETING_PHASE, SCOPE_TEAM);
+  }
+  do
+    word = gpu_load(&__ferry_meeting, SCOPE_TEAM);
+  while ((word & (MEETING_PHASE | flags)) == phase);
+  gpu_fence(SCOPE_TEAM);
+
+  bool have_met = (word & MEETING_PHASE) != phase;
+  if (!have_met && word & MEETING_REGION_CANCELLED)
+    __ferry_own_nesting[gpu_thread()].has_left = true;
+  return have_met;
+}
+
 ENTRY void __kmpc_barrier(ident_t *loc, int32_t gtid) {
-  if (__ferry_has_partial_regions)
+  await_tasks(AWAIT_ALL);
+  if (__ferry_has_partial_regions || is_cancellable())
     region_barrier(thread_rank(gtid).size);
   else if (gtid < GTID_UNKNOWN || nesting().is_active)
     gpu_aligned_barrier();
@@ -37,7 +71,7 @@ ENTRY void __kmpc_barrier_simple_generic(ident_t *loc, int32_t gtid) { gpu_unali
 
 ENTRY int32_t __kmpc_cancel_barrier(ident_t *loc, int32_t gtid) {
   __kmpc_barrier(loc, gtid);
-  return 0;
+  return has_left_region();
 }
 
 ENTRY void __kmpc_flush(ident_t *loc) {
@@ -45,7 +79,7 @@ ENTRY void __kmpc_flush(ident_t *loc) {
 }
 
 ENTRY int32_t __kmpc_masked(ident_t *loc, int32_t gtid, int32_t filter) {
-  return thread_rank(gtid).id == (uint32_t)filter;
+  return thread_rank(gtid).id == (uint32_t)filter && !has_left_region();
 }
 ENTRY void __kmpc_end_masked(ident_t *loc, int32_t gtid) {}
 

@@ -2,7 +2,7 @@
 #ifndef FERRY_SYNC_H
 #define FERRY_SYNC_H
 
-#include "state.h"
+#include "cancel.h"
 
 void __ferry_sync_init(void);
 void __ferry_partial_barrier(uint32_t size);
@@ -10,14 +10,17 @@ void __ferry_partial_barrier(uint32_t size);
 void __kmpc_barrier_simple_spmd(ident_t *loc, int32_t gtid);
 void __kmpc_barrier_simple_generic(ident_t *loc, int32_t gtid);
 
-// Waits for the other threads of a region of `size`.
-INLINE void region_barrier(uint32_t size) {
+// Waits for the other threads of a region of `size`. False if it is cancelled instead.
+INLINE bool region_barrier(uint32_t size) {
   if (size == 1)
-    return;
+    return true;
+  if (is_cancellable())
+    return meet(MEETING_AT_BARRIER, size);
   if (__ferry_has_partial_regions && size != gpu_threads())
     __ferry_partial_barrier(size);
   else
     gpu_aligned_barrier();
+  return true;
 }
 
 // Counts a team in, and releases its writes. True for the last of `members`, which acquires the

@@ -1,35 +1,14 @@
-// Explicit tasks. Each runs as soon as it is made, on the thread that makes it. That satisfies
-// every dependence, leaves nothing to wait for, and lets a task reduce into the original variable.
-#include "icv.h"
+// Explicit tasks. Each runs on the thread that makes it, which lets it reduce into the original
+// variable, and at once, which satisfies every dependence but one on a detached task (ledger.c).
+#include "task.h"
 #include "memory.h"
 #include "workshare.h"
 
-typedef struct task task_t;
-typedef int32_t (*task_fn)(int32_t gtid, task_t *task);
-
-// Clang's part. A taskloop's bounds and the private variables follow.
-struct task {
-  void *shareds;
-  task_fn routine;
-  int32_t part;
-  task_fn destructors;
-};
-
 enum { TASK_FINAL = 0x2, TASK_HAS_DESTRUCTORS = 0x8 };
 
-// The runtime's part, which comes before it. Its size suits the alignment of any private variable.
-struct header {
-  _Alignas(64) uint32_t task_bytes;
-  uint32_t shareds_bytes;
-  int32_t flags;
-  bool is_running, has_next_part;
-  struct icvs outer_icvs;
-};
-
-static struct header *header_of(task_t *task) { return (struct header *)task - 1; }
-
-task_t *__kmpc_omp_task_alloc(ident_t *loc, int32_t gtid, int32_t flags, size_t task_bytes,
-                              size_t shareds_bytes, task_fn routine) {
+OUT_OF_LINE task_t *__kmpc_omp_task_alloc(ident_t *loc, int32_t gtid, int32_t flags,
+                                          size_t task_bytes, size_t shareds_bytes,
+                                          task_fn routine) {
   task_bytes = __builtin_align_up(task_bytes, sizeof(void *));
   struct header *header = heap_or_fault(__ferry_heap_allocate_aligned(
       _Alignof(struct header), sizeof *header + task_bytes + shareds_bytes));
@@ -40,42 +19,68 @@ task_t *__kmpc_omp_task_alloc(ident_t *loc, int32_t gtid, int32_t flags, size_t 
 }
 
 static void destroy(task_t *task, int32_t gtid) {
-  if (header_of(task)->flags & TASK_HAS_DESTRUCTORS)
+  struct header *header = header_of(task);
+  if (header->flags & TASK_HAS_DESTRUCTORS)
     task->destructors(gtid, task);
-  __ferry_heap_free(header_of(task));
+  if (header->stage == STAGE_UNLISTED)
+    __ferry_heap_free(header);
+  else
+    header->stage = STAGE_ENDED;
 }
 
-void __kmpc_omp_task_begin_if0(ident_t *loc, int32_t gtid, task_t *task) {
+OUT_OF_LINE void __kmpc_omp_task_begin_if0(ident_t *loc, int32_t gtid, task_t *task) {
   struct header *header = header_of(task);
   header->is_running = true;
   header->outer_icvs = icvs();
   icvs_to_change()->in_task = true;
   icvs_to_change()->in_final |= (header->flags & TASK_FINAL) != 0;
+  if (!__ferry_links_detach)
+    return;
+  struct ledger *own = __ferry_open_ledger();
+  header->outer_scope = own->scope;
+  own->scope.task = ++own->clock;
+  if (header->stage != STAGE_UNLISTED)
+    header->stage = STAGE_RUNNING;
 }
 
 // An untied task is cut into parts, each of which submits the task again for the next.
-void __kmpc_omp_task_complete_if0(ident_t *loc, int32_t gtid, task_t *task) {
+OUT_OF_LINE void __kmpc_omp_task_complete_if0(ident_t *loc, int32_t gtid, task_t *task) {
   struct header *header = header_of(task);
   while (header->has_next_part) {
     header->has_next_part = false;
     task->routine(gtid, task);
   }
   set_icvs(header->outer_icvs);
+  if (__ferry_links_detach)
+    ledger()->scope = header->outer_scope;
   destroy(task, gtid);
 }
 
-int32_t __kmpc_omp_task(ident_t *loc, int32_t gtid, task_t *task) {
-  header_of(task)->has_next_part = true;
-  if (!header_of(task)->is_running) {
-    __kmpc_omp_task_begin_if0(loc, gtid, task);
-    __kmpc_omp_task_complete_if0(loc, gtid, task);
-  }
+OUT_OF_LINE void __ferry_run_task(task_t *task, int32_t gtid) {
+  header_of(task)->has_next_part = !is_task_cancelled();
+  __kmpc_omp_task_begin_if0(NULL, gtid, task);
+  __kmpc_omp_task_complete_if0(NULL, gtid, task);
+}
+
+OUT_OF_LINE int32_t __kmpc_omp_task_with_deps(ident_t *loc, int32_t gtid, task_t *task,
+                                              int32_t count, const struct dependence *list,
+                                              int32_t noalias_count, void *noalias_list) {
+  struct dependences dependences = {list, count};
+  // The children of a final task are undeferred.
+  if (has_listed_tasks() && icvs().in_final)
+    __ferry_await_dependences(dependences);
+  else if (has_listed_tasks() && __ferry_defer_task(header_of(task), dependences))
+    return 0;
+  __ferry_run_task(task, gtid);
   return 0;
 }
 
-int32_t __kmpc_omp_task_with_deps(ident_t *loc, int32_t gtid, task_t *task, int32_t count,
-                                  void *list, int32_t noalias_count, void *noalias_list) {
-  return __kmpc_omp_task(loc, gtid, task);
+int32_t __kmpc_omp_task(ident_t *loc, int32_t gtid, task_t *task) {
+  if (header_of(task)->is_running)
+    header_of(task)->has_next_part = true;
+  else
+    __kmpc_omp_task_with_deps(loc, gtid, task, 0, NULL, 0, NULL);
+  return 0;
 }
 
 // --- taskloop ---
@@ -126,17 +131,62 @@ void __kmpc_taskloop(ident_t *loc, int32_t gtid, task_t *pattern, int32_t condit
                     false, duplicate);
 }
 
-// --- What has nothing left to do ---
+// --- Waiting ---
 
-ENTRY void __kmpc_taskgroup(ident_t *loc, int32_t gtid) {}
-ENTRY void __kmpc_end_taskgroup(ident_t *loc, int32_t gtid) {}
-ENTRY int32_t __kmpc_omp_taskwait(ident_t *loc, int32_t gtid) { return 0; }
-ENTRY int32_t __kmpc_omp_taskyield(ident_t *loc, int32_t gtid, int32_t end_part) { return 0; }
+INLINE bool keeps_taskgroups(void) { return __ferry_links_detach || is_cancellable(); }
 
-ENTRY void __kmpc_omp_wait_deps(ident_t *loc, int32_t gtid, int32_t count, void *list,
-                                int32_t noalias_count, void *noalias_list) {}
-ENTRY void __kmpc_omp_taskwait_deps_51(ident_t *loc, int32_t gtid, int32_t count, void *list,
-                                       int32_t noalias_count, void *noalias_list, int32_t nowait) {}
+OUT_OF_LINE void __kmpc_taskgroup(ident_t *loc, int32_t gtid) {
+  if (!keeps_taskgroups())
+    return;
+  struct ledger *own = __ferry_open_ledger();
+  struct taskgroup *group = heap_or_fault(__ferry_heap_allocate(sizeof *group, 1));
+  *group = (struct taskgroup){.outer = own->scope.group};
+  own->scope.group = group;
+}
+
+OUT_OF_LINE void __kmpc_end_taskgroup(ident_t *loc, int32_t gtid) {
+  if (!keeps_taskgroups())
+    return;
+  await_tasks(AWAIT_GROUP);
+  struct taskgroup *group = ledger()->scope.group;
+  ledger()->scope.group = group->outer;
+  __ferry_heap_free(group);
+}
+
+ENTRY int32_t __kmpc_omp_taskwait(ident_t *loc, int32_t gtid) {
+  await_tasks(AWAIT_CHILDREN);
+  return 0;
+}
+
+ENTRY int32_t __kmpc_omp_taskyield(ident_t *loc, int32_t gtid, int32_t end_part) {
+  if (has_listed_tasks())
+    __ferry_run_ready_tasks();
+  return 0;
+}
+
+static int32_t do_nothing(int32_t gtid, task_t *task) { return 0; }
+
+OUT_OF_LINE void __kmpc_omp_taskwait_deps_51(ident_t *loc, int32_t gtid, int32_t count,
+                                             const struct dependence *list, int32_t noalias_count,
+                                             void *noalias_list, int32_t nowait) {
+  if (!has_listed_tasks())
+    return;
+  if (nowait)
+    __kmpc_omp_task_with_deps(loc, gtid,
+                              __kmpc_omp_task_alloc(loc, gtid, 0, sizeof(task_t), 0, do_nothing),
+                              count, list, 0, NULL);
+  else
+    __ferry_await_dependences((struct dependences){list, count});
+}
+
+ENTRY void __kmpc_omp_wait_deps(ident_t *loc, int32_t gtid, int32_t count,
+                                const struct dependence *list, int32_t noalias_count,
+                                void *noalias_list) {
+  __kmpc_omp_taskwait_deps_51(loc, gtid, count, list, noalias_count, noalias_list, false);
+}
+
+// --- Clauses that leave little to do ---
+
 ENTRY int32_t __kmpc_omp_reg_task_with_affinity(ident_t *loc, int32_t gtid, task_t *task,
                                                 int32_t count, void *list) {
   return 0;
@@ -145,15 +195,12 @@ ENTRY int32_t __kmpc_omp_reg_task_with_affinity(ident_t *loc, int32_t gtid, task
 ENTRY void *__kmpc_taskred_init(int32_t gtid, int32_t count, void *items) { return NULL; }
 ENTRY void *__kmpc_taskred_modifier_init(ident_t *loc, int32_t gtid, int32_t is_worksharing,
                                          int32_t count, void *items) {
+  __kmpc_taskgroup(loc, gtid);
   return NULL;
 }
 ENTRY void __kmpc_task_reduction_modifier_fini(ident_t *loc, int32_t gtid, int32_t is_worksharing) {
+  __kmpc_end_taskgroup(loc, gtid);
 }
 ENTRY void *__kmpc_task_reduction_get_th_data(int32_t gtid, void *group, void *original) {
   return original;
 }
-
-// Cancellation is never activated on a device, as omp_get_cancellation says: Clang's barriers there
-// do not look for it, so the threads of a cancelled region would wait for each other for ever.
-ENTRY int32_t __kmpc_cancel(ident_t *loc, int32_t gtid, int32_t kind) { return 0; }
-ENTRY int32_t __kmpc_cancellationpoint(ident_t *loc, int32_t gtid, int32_t kind) { return 0; }

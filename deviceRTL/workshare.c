@@ -1,6 +1,7 @@
 // Static schedules, for the threads of a region and for the teams of a league. The compiled loop
 // runs the first piece that it is given, and then steps both bounds by the stride.
 #include "workshare.h"
+#include "cancel.h"
 
 struct plan {
   struct piece piece;
@@ -35,6 +36,8 @@ INLINE struct plan plan_rows(uint64_t count, uint64_t largest_index, struct rank
 
 INLINE struct plan plan_loop(int32_t schedule, uint64_t count, uint64_t largest_index,
                              int64_t chunk, struct rank rank) {
+  if (has_left_region())
+    return single_piece(count, (struct piece){count, 0});
   switch (schedule & ~CLANG_MONOTONICITY_BITS) {
   case CLANG_STATIC:
   case CLANG_DISTRIBUTE:

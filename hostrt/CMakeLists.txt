@@ -11,12 +11,12 @@ add_library(ferry-support STATIC ${support})
 # All below the entry points, which ferry-info and the unit tests use too.
 file(GLOB core CONFIGURE_DEPENDS core/*.c backend/cuda/*.c)
 add_library(ferry-core STATIC ${core})
-target_link_libraries(ferry-core PUBLIC ferry-support)
+target_link_libraries(ferry-core PUBLIC ferry-support ${llvm_libdir}/libomp.so)
 target_include_directories(ferry-core PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 
 file(GLOB entry CONFIGURE_DEPENDS entry/*.c)
 add_library(ferry SHARED ${entry})
-target_link_libraries(ferry PRIVATE ferry-core ${llvm_libdir}/libomp.so)
+target_link_libraries(ferry PRIVATE ferry-core)
 # The modules are found beside this one.
 set_target_properties(ferry PROPERTIES SOVERSION 0 BUILD_RPATH $ORIGIN)
 # Clang links every offloading program with -lomptarget.

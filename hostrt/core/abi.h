@@ -18,6 +18,7 @@ enum entry_flags {
   ENTRY_LINK = 0x1,
   ENTRY_INDIRECT = 0x8,
   ENTRY_REQUIRES = 0x10,
+  ENTRY_VIRTUAL_TABLE = 0x20,
 };
 enum { REQUIRES_UNIFIED_SHARED_MEMORY = 0x8 };
 

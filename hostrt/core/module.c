@@ -3,6 +3,7 @@
 #include "report.h"
 #include "startup.h"
 
+#include <omp.h>
 #include <string.h>
 
 // The heap's default share of the device's memory. Only programs that can reach it get one.
@@ -22,6 +23,20 @@ static void create_heap(struct device *device, struct queue *queue) {
       device_allocate(device, sizeof *device->heap + device->heap_units * FERRY_HEAP_UNIT,
                       "the device heap (see FERRY_HEAP_SIZE)");
   queue_fill(queue, device->heap, 0, sizeof *device->heap);
+}
+
+static int compare_indirects(const void *a, const void *b) {
+  uint64_t first = ((const struct ferry_indirect *)a)->host;
+  uint64_t second = ((const struct ferry_indirect *)b)->host;
+  return (first > second) - (first < second);
+}
+
+static void upload_indirects(struct module *module, struct queue *queue) {
+  size_t bytes = module->indirects.count * sizeof(struct ferry_indirect);
+  qsort(module->indirects.at, module->indirects.count, sizeof(struct ferry_indirect),
+        compare_indirects);
+  module->device_indirects = device_allocate(module->device, bytes, "indirect functions");
+  queue_upload(queue, module->device_indirects, module->indirects.at, bytes);
 }
 
 // An image whose kernels are all bare may have no device runtime in it, and then needs none.
@@ -47,18 +62,23 @@ static void set_environment(struct module *module, const struct image *image) {
     create_heap(device, queue);
   if (image->uses_proxy && !device->proxy)
     device->proxy = proxy_create(queue, PROXY_SLOTS, 0);
+  if (module->indirects.count)
+    upload_indirects(module, queue);
   struct ferry_device_environment environment = {
       .layout_version = FERRY_LAYOUT_VERSION,
       .device_num = device->number,
       .num_devices = device_count(),
       .num_procs = (int32_t)device->info.processors,
       .max_teams = (int32_t)setting_or(device->settings.num_teams, 0),
+      .cancellation = omp_get_cancellation(),
       .clock_period = 1.0 / (double)device->info.clock_hz,
       .mailboxes = device->queues.mailboxes,
       .workspaces = device->queues.workspaces,
       .heap = device->heap,
       .heap_units = device->heap_units,
       .proxy = device->proxy ? proxy_layout(device->proxy) : (struct ferry_proxy){0},
+      .indirects = module->device_indirects,
+      .indirect_count = module->indirects.count,
   };
   queue_upload(queue, address, &environment, sizeof environment);
   queue_release(queue);
@@ -73,11 +93,14 @@ static void map_variable(struct module *module, const struct offload_entry *entr
           module->file, status.text);
 
   // A function is mapped like a variable of one byte, so pointers to it are translated like any.
-  bool is_function = entry->flags & ENTRY_INDIRECT;
-  if (is_function) {
+  // The device's variable holds its address, and that of a table of virtual functions likewise.
+  struct range host = range_of(entry->address, entry->flags & ENTRY_INDIRECT ? 1 : entry->size);
+  if (entry->flags & (ENTRY_INDIRECT | ENTRY_VIRTUAL_TABLE)) {
     struct queue *queue = queue_acquire(module->device);
     queue_download(queue, (void *)&address, address, sizeof address);
     queue_release(queue);
+    PUSH(module->indirects,
+         (struct ferry_indirect){host.begin, host.end - host.begin, (uintptr_t)address});
   }
 
   if (module->device->shares_host_memory && strstr(entry->name, REFERENCE_SUFFIX)) {
@@ -88,7 +111,6 @@ static void map_variable(struct module *module, const struct offload_entry *entr
 
   // Several binaries may list one host variable, such as a C++ inline one.
   struct table *table = &module->device->table;
-  struct range host = range_of(entry->address, is_function ? 1 : entry->size);
   pthread_mutex_lock(&table->lock);
   if (!table_find(table, host)) {
     struct mapping *mapping = table_insert(table, host, entry->address, address);
@@ -163,6 +185,9 @@ void module_unload(struct module *module) {
   pthread_mutex_unlock(&device->table.lock);
   device->backend->unload(device->context, module->handle);
   free((void *)module->variables.at);
+  if (module->device_indirects)
+    pool_free(&device->pool, module->device_indirects);
+  free(module->indirects.at);
   FOR_EACH (kernel, module->kernels)
     free(kernel->variant);
   free(module->kernels.at);

@@ -33,6 +33,8 @@ struct module {
   pthread_mutex_t resolving;
   VECTOR(struct kernel) kernels;      // in the order of their regions
   VECTOR(struct mapping *) variables; // `declare target`
+  VECTOR(struct ferry_indirect) indirects;
+  void *device_indirects;
 };
 
 // Copies the name and the image, so that module_load does not need the binary to stay in memory.

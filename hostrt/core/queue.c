@@ -86,6 +86,12 @@ static const char *fault_text(enum ferry_fault fault) {
     return "the lanes of a wave would wait for each other in an `ordered` loop, and an AMD GPU "
            "runs "
            "them in lockstep; use `ordered` without a count, and schedule(dynamic)";
+  case FERRY_FAULT_LOCKSTEP_EVENT:
+    return "a task's event is left to another lane of its wave, which an AMD GPU runs in lockstep "
+           "with it, or to no thread; fulfil it on the thread that made the task";
+  case FERRY_FAULT_LOCKSTEP_STATIC:
+    return "lanes of one wave, which an AMD GPU runs in lockstep, race to initialise a function's "
+           "`static` variable; call the function from one thread first";
   default:
     return NULL;
   }

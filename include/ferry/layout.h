@@ -6,7 +6,7 @@
 
 // Raised with every change to this file: the device runtime is linked into users' programs, which
 // may later meet another libferry.
-#define FERRY_LAYOUT_VERSION 2
+#define FERRY_LAYOUT_VERSION 3
 
 // --- What Clang 22 emits ---
 
@@ -96,6 +96,8 @@ enum ferry_fault {
   FERRY_FAULT_ABORTED,
   FERRY_FAULT_LOCKSTEP_LOCK,
   FERRY_FAULT_LOCKSTEP_ORDER,
+  FERRY_FAULT_LOCKSTEP_EVENT,
+  FERRY_FAULT_LOCKSTEP_STATIC,
 };
 
 // One per queue, in pinned host memory.
@@ -179,6 +181,11 @@ enum ferry_piece {
   FERRY_PIECE_STRING,  // a conversion, and a string
 };
 
+// A `declare target indirect` function, whose size is 1, or a table of virtual functions.
+struct ferry_indirect {
+  uint64_t host, size, device;
+};
+
 // The host fills this in when it loads an image.
 #define FERRY_DEVICE_SYMBOL "__ferry_device"
 struct ferry_device_environment {
@@ -186,13 +193,16 @@ struct ferry_device_environment {
   int32_t device_num;
   int32_t num_devices;
   int32_t num_procs;
-  int32_t max_teams;   // the nteams-var ICV; 0 if it is not set
-  double clock_period; // of the steady counter, in seconds
+  int32_t max_teams;    // the nteams-var ICV; 0 if it is not set
+  int32_t cancellation; // the cancel-var ICV
+  double clock_period;  // of the steady counter, in seconds
   struct ferry_mailbox *mailboxes;
   struct ferry_workspace *workspaces;
   struct ferry_heap *heap;
   uint64_t heap_units; // that follow the struct
   struct ferry_proxy proxy;
+  const struct ferry_indirect *indirects; // in the order of their host addresses
+  uint64_t indirect_count;
 };
 
 // These survive link-time optimisation only if some kernel can reach the heap or the queue, so that

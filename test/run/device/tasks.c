@@ -1,5 +1,5 @@
 // RUN: %compile -fopenmp-version=52 && %t
-// Tasks and taskloops keep their data environments, and cancellation is off.
+// Tasks and taskloops keep their data environments.
 #include "offload.h"
 
 enum { N = 100, TOTAL = N * (N - 1) / 2 };
@@ -42,8 +42,6 @@ static void check_tasks(void) {
         total += i;
       }
     }
-#pragma omp cancel parallel
-    DEVICE_EXPECT(!omp_get_cancellation());
   }
   EXPECT_EQ(result, 13);
   EXPECT_EQ(chain, 15);
