@@ -5,13 +5,17 @@
 
 // The NVIDIA driver shuts down in an exit handler that cuInit registers, and handlers run last to
 // first. Started any later than this, it would be gone before the program's static objects and the
-// images' own destructors have had their turn. The devices are still opened on first use, and a
-// failure is reported then.
+// images' own destructors have had their turn. A failure is reported on first use.
+//
+// Making a context takes a tenth of a second, which programs would count as their first region's
+// time. So a lone GPU gets its context here. Of several, the program may well use only one.
 __attribute__((constructor)) static void start_driver(void) {
   bool may_use_cuda = settings()->device == DEVICE_AUTO || settings()->device == DEVICE_CUDA;
   int count;
-  if (may_use_cuda && settings()->offload != OFFLOAD_DISABLED)
-    cuda_backend.discover(settings(), &count);
+  backend_context *context;
+  if (may_use_cuda && settings()->offload != OFFLOAD_DISABLED &&
+      cuda_backend.discover(settings(), &count).code == STATUS_OK && count == 1)
+    cuda_backend.open(0, &context);
 }
 
 // libomp reads only the plain form of a variable, which on the host outranks the _ALL form.

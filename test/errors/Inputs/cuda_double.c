@@ -4,6 +4,7 @@
 //   DOUBLE_GPUS   how many GPUs it shows; default 1
 //   DOUBLE_SM     their compute capability; default 90
 //   DOUBLE_INIT   what cuInit returns; default 0
+//   DOUBLE_TRACE  if 1, it prints each request for a context
 #include "backend/cuda/driver.h"
 
 #include <stdlib.h>
@@ -56,4 +57,10 @@ int cuDeviceGetAttribute(uint32_t *value, int attribute, int device) {
 int cuDeviceTotalMem(uint64_t *bytes, int device) {
   *bytes = 1 << 30;
   return CUDA_SUCCESS;
+}
+
+int cuDevicePrimaryCtxRetain(backend_context **context, int device) {
+  if (option("DOUBLE_TRACE", 0))
+    fprintf(stderr, "context on GPU %d\n", device);
+  return CUDA_ERROR_OUT_OF_MEMORY;
 }
