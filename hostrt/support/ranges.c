@@ -1,38 +1,160 @@
+// A B+ tree, so that a look-up among a million ranges misses the cache in two or three places, not
+// in twenty. A leaf's members are ranges, and the others' are nodes. Each member is filed under the
+// highest end in it. No node is empty.
 #include "ranges.h"
 #include "util.h"
 
-#include <search.h>
+#include <string.h>
 
-static int compare(const void *key, const void *member) {
-  const struct range *a = key, *b = member;
-  return a->end <= b->begin ? -1 : a->begin >= b->end;
-}
+// Wider nodes make fewer levels, but more to search and to shift in each.
+enum { FANOUT = 32 };
 
-struct probe {
-  struct range query;
-  struct range_search *result;
+struct range_node {
+  uint32_t count;
+  bool is_leaf;
+  uintptr_t ends[FANOUT];
+  void *members[FANOUT];
 };
 
-// The last turns on the way down a search tree are at the query's neighbours.
-static int compare_and_note(const void *key, const void *member) {
-  const struct probe *probe = key;
-  int order = compare(&probe->query, member);
-  struct range_search *result = probe->result;
-  *(order < 0 ? &result->above : order > 0 ? &result->below : &result->overlap) = (void *)member;
-  return order;
+// The index of the first member that ends after the address, or the count if none does.
+static uint32_t first_past(const struct range_node *node, uintptr_t address) {
+  enum { STRIDE = 4 };
+  uint32_t index = 0;
+  while (index + STRIDE <= node->count && node->ends[index + STRIDE - 1] <= address)
+    index += STRIDE;
+  while (index < node->count && node->ends[index] <= address)
+    index++;
+  return index;
+}
+
+static uint32_t child_for(const struct range_node *node, uintptr_t address) {
+  return address >= node->ends[node->count - 1] ? node->count - 1 : first_past(node, address);
+}
+
+static struct range *last_range(const struct range_node *node) {
+  while (!node->is_leaf)
+    node = node->members[node->count - 1];
+  return node->members[node->count - 1];
+}
+
+// A search would otherwise miss the cache on one line of a node after the other.
+static void prefetch(const struct range_node *node) {
+  enum { LINE_BYTES = 64 };
+  for (size_t offset = 0; offset < sizeof *node; offset += LINE_BYTES)
+    __builtin_prefetch((const char *)node + offset);
 }
 
 struct range_search ranges_find(const struct range_set *set, struct range query) {
-  struct range_search result = {0};
-  struct probe probe = {{query.begin, MAX(query.end, query.begin + 1)}, &result};
-  tfind(&probe, &set->root, compare_and_note);
-  return result;
+  const struct range_node *node = set->root, *before = NULL;
+  if (!node)
+    return (struct range_search){0};
+  while (!node->is_leaf) {
+    uint32_t index = child_for(node, query.begin);
+    before = index ? node->members[index - 1] : before;
+    node = node->members[index];
+    prefetch(node);
+  }
+  uint32_t index = first_past(node, query.begin);
+  struct range *next = index < node->count ? node->members[index] : NULL;
+  if (next && (next->begin <= query.begin || next->begin < query.end))
+    return (struct range_search){.overlap = next};
+  struct range *below = index ? node->members[index - 1] : before ? last_range(before) : NULL;
+  return (struct range_search){.below = below, .above = next};
+}
+
+static struct range_node *new_node(bool is_leaf) {
+  struct range_node *node = allocated(malloc(sizeof *node));
+  node->count = 0;
+  node->is_leaf = is_leaf;
+  return node;
+}
+
+static uintptr_t end_of(const struct range_node *node) { return node->ends[node->count - 1]; }
+
+// Moves the members from `first` on to the place `at`, which is the end of another node or any
+// place in the same one.
+static void move_tail(struct range_node *to, uint32_t at, struct range_node *from, uint32_t first) {
+  uint32_t count = from->count - first;
+  if (count) {
+    memmove(&to->ends[at], &from->ends[first], count * sizeof *to->ends);
+    memmove(&to->members[at], &from->members[first], count * sizeof *to->members);
+  }
+  from->count = first;
+  to->count = at + count;
+}
+
+// Returns the node's new upper half if it was full.
+static struct range_node *add_member(struct range_node *node, uint32_t index, uintptr_t end,
+                                     void *member) {
+  struct range_node *upper = NULL;
+  if (node->count == FANOUT) {
+    upper = new_node(node->is_leaf);
+    move_tail(upper, 0, node, FANOUT / 2);
+    if (index > FANOUT / 2) {
+      node = upper;
+      index -= FANOUT / 2;
+    }
+  }
+  move_tail(node, index + 1, node, index);
+  node->ends[index] = end;
+  node->members[index] = member;
+  return upper;
+}
+
+static struct range_node *insert_below(struct range_node *node, struct range *range) {
+  if (node->is_leaf)
+    return add_member(node, first_past(node, range->begin), range->end, range);
+  uint32_t index = child_for(node, range->begin);
+  struct range_node *upper = insert_below(node->members[index], range);
+  node->ends[index] = end_of(node->members[index]);
+  return upper ? add_member(node, index + 1, end_of(upper), upper) : NULL;
 }
 
 void ranges_insert(struct range_set *set, struct range *range) {
-  allocated(tsearch(range, &set->root, compare));
+  struct range_node *root = set->root ?: new_node(true);
+  struct range_node *upper = insert_below(root, range);
+  set->root = upper ? new_node(false) : root;
+  if (upper) {
+    add_member(set->root, 0, end_of(root), root);
+    add_member(set->root, 1, end_of(upper), upper);
+  }
+}
+
+// Two neighbours that are half empty together become one, which bounds the memory for each range.
+static void join_if_sparse(struct range_node *node, uint32_t index) {
+  if (index + 1 >= node->count)
+    return;
+  struct range_node *lower = node->members[index], *upper = node->members[index + 1];
+  if (lower->count + upper->count > FANOUT / 2)
+    return;
+  move_tail(lower, lower->count, upper, 0);
+  free(upper);
+  node->members[index + 1] = lower;
+  move_tail(node, index, node, index + 1);
+}
+
+static void remove_below(struct range_node *node, const struct range *range) {
+  uint32_t index = child_for(node, range->begin);
+  if (!node->is_leaf) {
+    struct range_node *child = node->members[index];
+    remove_below(child, range);
+    if (child->count) {
+      node->ends[index] = end_of(child);
+      join_if_sparse(node, index);
+      if (index)
+        join_if_sparse(node, index - 1);
+      return;
+    }
+    free(child);
+  }
+  move_tail(node, index, node, index + 1);
 }
 
 void ranges_remove(struct range_set *set, struct range *range) {
-  tdelete(range, &set->root, compare);
+  remove_below(set->root, range);
+  while (set->root && set->root->count < (set->root->is_leaf ? 1 : 2)) {
+    struct range_node *root = set->root;
+    set->root = root->count ? root->members[0] : NULL;
+    free(root);
+  }
 }

@@ -19,16 +19,17 @@ static inline bool range_contains(struct range outer, struct range inner) {
 }
 
 struct range_set {
-  void *root;
+  struct range_node *root;
 };
 
 struct range_search {
-  struct range *overlap;       // one of the ranges that overlap the query
+  struct range *overlap;       // the first range that overlaps the query
   struct range *below, *above; // if there is none, its neighbours
 };
 
 // An empty query stands for the byte at its start.
 struct range_search ranges_find(const struct range_set *set, struct range query);
+// The range must not be empty, overlap another, or change while it is in the set.
 void ranges_insert(struct range_set *set, struct range *range);
 void ranges_remove(struct range_set *set, struct range *range);
 

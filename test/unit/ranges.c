@@ -4,7 +4,7 @@
 #include "check.h"
 #include "random.h"
 
-enum { ADDRESSES = 512, LONGEST = 12, STEPS = 200000 };
+enum { ADDRESSES = 8192, LONGEST = 6, STEPS = 400000, PHASE = 100000 };
 
 static struct range_set set;
 static struct range starting_at[ADDRESSES];
@@ -27,8 +27,7 @@ static struct range *checked_find(int begin, int size) {
   struct range_search found = ranges_find(&set, (struct range){begin, begin + size});
   int end = begin + (size ?: 1);
   if (first_owner(begin, end, 1)) {
-    EXPECT(found.overlap && owner[found.overlap->begin] == found.overlap);
-    EXPECT((int)found.overlap->begin < end && begin < (int)found.overlap->end);
+    EXPECT(found.overlap == first_owner(begin, end, 1));
   } else {
     EXPECT(!found.overlap);
     EXPECT(found.below == first_owner(begin - 1, -1, -1));
@@ -43,7 +42,7 @@ int main(void) {
     CASE("step %d: %d bytes at %d", step, size, begin);
     struct range *overlap = checked_find(begin, size);
     // Phases of growth and of decay take the set from empty to crowded and back.
-    bool grows = (random_below(100) == 0) == (step / 5000 % 2);
+    bool grows = (random_below(5000) == 0) == (step / PHASE % 2);
     if (grows && !overlap && size) {
       starting_at[begin] = (struct range){begin, begin + size};
       ranges_insert(&set, &starting_at[begin]);
