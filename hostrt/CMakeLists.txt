@@ -17,6 +17,8 @@ target_include_directories(ferry-core PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 file(GLOB entry CONFIGURE_DEPENDS entry/*.c)
 add_library(ferry SHARED ${entry})
 target_link_libraries(ferry PRIVATE ferry-core)
+# Its own threads outlive a dlclose.
+target_link_options(ferry PRIVATE LINKER:-z,nodelete)
 # The modules are found beside this one.
 set_target_properties(ferry PROPERTIES SOVERSION 0 BUILD_RPATH $ORIGIN)
 # Clang links every offloading program with -lomptarget.

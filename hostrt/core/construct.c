@@ -1,5 +1,6 @@
 #include "construct.h"
 #include "report.h"
+#include "storage.h"
 
 #include <inttypes.h>
 
@@ -40,6 +41,16 @@ static void begin_pass(struct construct *construct) {
   for (size_t i = 0; table->busy_count && i < construct->items.count;)
     i = await_item(table, &construct->items.at[i]) ? 0 : i + 1;
   construct->pass = ++table->passes;
+  construct->recent = NULL;
+}
+
+// The items of a mapper or of a strided section come back to one mapping again and again.
+static struct mapping *find_range(struct construct *construct, struct range range) {
+  if (construct->recent && range_contains(construct->recent->host, range))
+    return construct->recent;
+  struct mapping *mapping = table_find(table_of(construct), range);
+  construct->recent = mapping ?: construct->recent;
+  return mapping;
 }
 
 // Under unified_shared_memory, an item that is not mapped is used where it is.
@@ -61,9 +72,11 @@ static struct mapping *withdraw_parts(struct construct *construct, struct range 
     FOR_EACH (item, construct->items)
       if (item->mapping == part) {
         item->mapping = NULL;
+        item->is_maker = false;
         table_unpin(table, part);
       }
     table_remove(table, part);
+    construct->recent = NULL;
   }
   return part;
 }
@@ -73,7 +86,7 @@ static struct mapping *find_item(struct construct *construct, const struct item 
   struct table *table = table_of(construct);
   struct range range = item_range(item);
   struct mapping *mapping =
-      item->size ? table_find(table, range) : table_find_pointee(table, item->begin);
+      item->size ? find_range(construct, range) : table_find_pointee(table, item->begin);
   if (mapping && item->size && !range_contains(mapping->host, range) && !has(item, MAP_IMPLICIT) &&
       (mapping = withdraw_parts(construct, range)))
     fatal("%s (%s at %#" PRIxPTR ") overlaps in part with %s, which is already mapped (%s at "
@@ -129,94 +142,75 @@ static struct range present_part(const struct item *item) {
                         MIN(range.end, item->mapping->host.end)};
 }
 
+// An upload may cover what nobody can miss: a mapping's padding, and all of a block that is new.
+// The latter holds since new mappings are busy until their data has arrived.
+static struct segment segment_of(const struct construct *construct, const struct mapping *mapping,
+                                 enum direction direction, void *host, size_t size) {
+  char *device = device_address(mapping, host);
+  size_t slack = device == mapping->device ? mapping->padding : 0;
+  if (direction == DEVICE_TO_HOST || is_new(construct, mapping))
+    slack = device - (char *)(mapping->block ?: mapping->device);
+  const void *allocation = mapping->is_packed ? NULL : mapping->block ?: mapping;
+  return (struct segment){device, host, size, allocation, .slack = MIN(slack, UINT32_MAX)};
+}
+
+static void plan_pointer(struct construct *construct, const struct mapping *holder,
+                         struct attachment attachment) {
+  struct segment pointer =
+      segment_of(construct, holder, HOST_TO_DEVICE, (void *)attachment.host, sizeof(void *));
+  pointer.host = attachment.value;
+  batch_set_pointer(&construct->uploads, pointer);
+}
+
 // Attached pointers keep their values on both sides.
+static void plan_attached_pointers(struct construct *construct, const struct mapping *mapping,
+                                   struct range range, enum direction direction) {
+  size_t i = mapping_attachments_from(mapping, range.begin, construct->next_attachment);
+  for (; i < mapping->attachments.count && mapping->attachments.at[i].host < range.end; i++) {
+    if (direction == HOST_TO_DEVICE)
+      plan_pointer(construct, mapping, mapping->attachments.at[i]);
+    else
+      batch_keep_pointer(&construct->downloads, (void *)mapping->attachments.at[i].host);
+  }
+  construct->next_attachment = i;
+}
+
 static void plan_copy(struct construct *construct, const struct item *item,
                       enum direction direction) {
+  struct batch *batch = direction == HOST_TO_DEVICE ? &construct->uploads : &construct->downloads;
   struct mapping *mapping = item->mapping;
   struct range range = present_part(item);
   if (range.begin >= range.end)
     return;
-  void *host = (void *)range.begin;
-  void *device = device_address(mapping, host);
-  size_t size = range.end - range.begin;
-  PUSH(construct->steps, direction == HOST_TO_DEVICE
-                             ? (struct step){STEP_UPLOAD, device, host, size}
-                             : (struct step){STEP_DOWNLOAD, host, device, size});
-
-  for (size_t i = mapping_attachments_from(mapping, range.begin);
-       i < mapping->attachments.count && mapping->attachments.at[i].host < range.end; i++) {
-    void *pointer = (void *)mapping->attachments.at[i].host;
-    PUSH(construct->steps,
-         direction == HOST_TO_DEVICE
-             ? (struct step){STEP_SET_DEVICE_POINTER, device_address(mapping, pointer),
-                             .from = mapping->attachments.at[i].value}
-             : (struct step){STEP_SET_HOST_POINTER, pointer, .from = pointer_at(pointer)});
-  }
+  if (item->pitch)
+    PUSH(batch->sections,
+         (struct section){device_address(mapping, item->begin), item->begin, item->width,
+                          divide_up(item->size, item->pitch), item->pitch});
+  else
+    mapping->last_segment = batch_add(
+        batch,
+        segment_of(construct, mapping, direction, (void *)range.begin, range.end - range.begin),
+        mapping->last_segment);
+  if (mapping->attachments.count)
+    plan_attached_pointers(construct, mapping, range, direction);
 }
 
 // Ends a pass: lets go of the lock, and enqueues what was planned under it.
-static void run_steps(struct construct *construct) {
+static void run_copies(struct construct *construct) {
   pthread_mutex_unlock(&table_of(construct)->lock);
-  struct queue *queue = construct->queue;
-  FOR_EACH (step, construct->steps) {
-    switch (step->kind) {
-    case STEP_UPLOAD:
-      queue_upload(queue, step->to, step->from, step->size);
-      break;
-    case STEP_DOWNLOAD:
-      queue_download(queue, step->to, step->from, step->size);
-      break;
-    case STEP_SET_DEVICE_POINTER:
-      queue_set_device_pointer(queue, step->to, step->from);
-      break;
-    case STEP_SET_HOST_POINTER:
-      queue_set_host_pointer(queue, step->to, step->from);
-      break;
-    }
-  }
-  construct->steps.count = 0;
+  batch_run(&construct->uploads, construct->queue, HOST_TO_DEVICE);
+  batch_run(&construct->downloads, construct->queue, DEVICE_TO_HOST);
 }
 
 // --- Entering ---
 
-struct storage {
-  char *device;
-  void *block; // NULL if it is in the pack
-};
-
-// Compiled code may rely on the alignment of a variable's type, which the runtime cannot see. So
-// the device address is as aligned as the host's, within what a type of this size could ask for.
-static struct storage allocate_item(struct construct *construct, const struct item *item,
-                                    bool may_pack) {
-  enum { NATURAL_ALIGNMENT = 16, LARGEST_ALIGNMENT = 4096 };
-  uintptr_t base = (uintptr_t)item_base(item) | LARGEST_ALIGNMENT;
-  size_t extent = (uintptr_t)item->begin - (uintptr_t)item_base(item) + item->size;
-  size_t alignment = MIN(base & -base, power_of_two_from(MIN(extent, LARGEST_ALIGNMENT)));
-  alignment = MAX(alignment, NATURAL_ALIGNMENT);
-  size_t lead = (uintptr_t)item->begin % alignment;
-
-  if (may_pack && item->result_slot)
-    return (struct storage){item->result_slot, NULL};
-  char *packed =
-      may_pack ? queue_pack(construct->queue, lead + item->size, alignment, has(item, MAP_FROM))
-               : NULL;
-  if (packed)
-    return (struct storage){packed + lead, NULL};
-  size_t slack = alignment > BACKEND_ALIGNMENT ? alignment - BACKEND_ALIGNMENT : 0;
-  void *block = device_allocate(construct->device, MAX(slack + lead + item->size, alignment),
-                                item_text(item->name).text);
-  return (struct storage){(char *)__builtin_align_up(block, alignment) + lead, block};
-}
-
-static struct mapping *create_mapping(struct construct *construct, const struct item *item) {
-  struct table *table = table_of(construct);
-  struct storage storage = allocate_item(construct, item, construct->may_pack);
-  struct mapping *mapping = table_insert(table, item_range(item), item_base(item), storage.device);
-  mapping->block = storage.block;
+// It has no storage until place_new_mappings.
+static struct mapping *create_mapping(struct construct *construct, struct item *item) {
+  struct mapping *mapping =
+      table_insert(table_of(construct), item_range(item), item_base(item), NULL);
   mapping->name = item->name;
   mapping->made_in = construct->pass;
-  mapping->is_packed = !storage.block;
-  table_set_busy(table, mapping, mapping->is_packed);
+  item->is_maker = true;
   return mapping;
 }
 
@@ -225,6 +219,7 @@ static void map_items(struct construct *construct) {
   FOR_EACH (item, construct->items)
     if (is_mapped_kind(item) && item->size && needs_storage(construct, item))
       pin(item, find_item(construct, item) ?: create_mapping(construct, item));
+  place_new_mappings(construct);
   FOR_EACH (item, construct->items)
     if (is_mapped_kind(item) && !item->mapping)
       pin(item, find_item(construct, item));
@@ -236,8 +231,8 @@ static void plan_private_capture(struct construct *construct, const struct item 
   FOR_EACH (lambda, construct->items) {
     size_t offset = (uintptr_t)capture->base - (uintptr_t)lambda->begin;
     if (lambda->private_copy && offset < lambda->size)
-      PUSH(construct->steps,
-           (struct step){STEP_SET_DEVICE_POINTER, lambda->private_copy + offset, .from = value});
+      batch_set_pointer(&construct->uploads, (struct segment){lambda->private_copy + offset, value,
+                                                              .size = sizeof value});
   }
 }
 
@@ -249,7 +244,7 @@ static struct mapping *find_pointee(const struct table *table, const struct item
 // whose bounds go along with the address.
 static void plan_attachment(struct construct *construct, const struct item *item) {
   struct table *table = table_of(construct);
-  struct mapping *holder = table_find(table, range_of(item->base, sizeof(void *)));
+  struct mapping *holder = find_range(construct, range_of(item->base, sizeof(void *)));
   if (!holder && !is_capture(item))
     return;
   struct mapping *pointee = find_pointee(table, item);
@@ -263,36 +258,43 @@ static void plan_attachment(struct construct *construct, const struct item *item
                   !is_new(construct, holder) && !is_new(construct, pointee)))
     return;
   mapping_attach(holder, attachment);
-  char *device = device_address(holder, item->base);
   if (has(item, MAP_ATTACH) && item->size > sizeof(void *) &&
       range_contains(holder->host, range_of(item->base, item->size)))
-    PUSH(construct->steps, (struct step){STEP_UPLOAD, device, item->base, item->size});
-  PUSH(construct->steps, (struct step){STEP_SET_DEVICE_POINTER, device, .from = attachment.value});
+    batch_add(&construct->uploads,
+              segment_of(construct, holder, HOST_TO_DEVICE, item->base, item->size), 0);
+  plan_pointer(construct, holder, attachment);
 }
 
 static void make_private_copy(struct construct *construct, struct item *item) {
-  struct storage storage = allocate_item(construct, item, true);
-  item->private_copy = storage.device;
-  item->private_block = storage.block;
+  place_private_copy(construct, item);
   if (has(item, MAP_TO))
-    PUSH(construct->steps, (struct step){STEP_UPLOAD, storage.device, item->begin, item->size});
+    batch_add(&construct->uploads,
+              (struct segment){item->private_copy, item->begin, .size = item->size}, 0);
 }
 
 // Other constructs use other streams, so they may have a new mapping only once its data is there.
+static bool set_arriving(struct construct *construct, bool is_arriving) {
+  bool has_any = false;
+  FOR_EACH (item, construct->items) {
+    if (item->is_maker && !item->mapping->is_packed) {
+      table_set_busy(table_of(construct), item->mapping, is_arriving);
+      has_any = true;
+    }
+  }
+  return has_any;
+}
+
 static void publish_new_mappings(struct construct *construct) {
   struct table *table = table_of(construct);
   queue_finish(construct->queue);
   pthread_mutex_lock(&table->lock);
-  FOR_EACH (item, construct->items)
-    if (item->mapping && is_new(construct, item->mapping) && !item->mapping->is_packed)
-      table_set_busy(table, item->mapping, false);
+  set_arriving(construct, false);
   pthread_mutex_unlock(&table->lock);
 }
 
 void construct_enter(struct construct *construct) {
   begin_pass(construct);
   map_items(construct);
-  bool has_arrivals = false;
   FOR_EACH (item, construct->items) {
     if (has(item, MAP_PRIVATE) && item->size)
       make_private_copy(construct, item);
@@ -304,10 +306,6 @@ void construct_enter(struct construct *construct) {
       ++*references;
     if (has(item, MAP_TO) && (is_new(construct, mapping) || has(item, MAP_ALWAYS)))
       plan_copy(construct, item, HOST_TO_DEVICE);
-    if (has(item, MAP_TO) && is_new(construct, mapping) && !mapping->is_packed) {
-      table_set_busy(table_of(construct), mapping, true);
-      has_arrivals = true;
-    }
     if (has(item, MAP_FROM) && mapping->is_packed && item->size) {
       struct range part = present_part(item);
       queue_expect(construct->queue, device_address(mapping, (void *)part.begin),
@@ -317,7 +315,8 @@ void construct_enter(struct construct *construct) {
   FOR_EACH (item, construct->items)
     if (has(item, MAP_POINTER_AND_OBJECT | MAP_ATTACH) && !has(item, MAP_PRIVATE))
       plan_attachment(construct, item);
-  run_steps(construct);
+  bool has_arrivals = batch_has_transfers(&construct->uploads) && set_arriving(construct, true);
+  run_copies(construct);
   if (has_arrivals)
     publish_new_mappings(construct);
 }
@@ -346,7 +345,7 @@ static void unmap_items(struct construct *construct) {
         (mapping->left_in == construct->pass || (has(item, MAP_ALWAYS) && !is_gone)))
       plan_copy(construct, item, DEVICE_TO_HOST);
   }
-  run_steps(construct);
+  run_copies(construct);
 }
 
 void construct_leave(struct construct *construct) {
@@ -369,7 +368,7 @@ void construct_update(struct construct *construct) {
   FOR_EACH (item, construct->items)
     if (item->mapping && has(item, MAP_TO | MAP_FROM))
       plan_copy(construct, item, has(item, MAP_TO) ? HOST_TO_DEVICE : DEVICE_TO_HOST);
-  run_steps(construct);
+  run_copies(construct);
 }
 
 void construct_close(struct construct *construct) {
@@ -390,5 +389,6 @@ void construct_close(struct construct *construct) {
   pthread_mutex_unlock(&table->lock);
   queue_release(construct->queue);
   free(construct->items.at);
-  free(construct->steps.at);
+  batch_destroy(&construct->uploads);
+  batch_destroy(&construct->downloads);
 }

@@ -7,6 +7,7 @@
 #define FERRY_CONSTRUCT_H
 
 #include "abi.h"
+#include "batch.h"
 #include "device.h"
 
 #include <string.h>
@@ -18,9 +19,12 @@ struct item {
   uint64_t type; // enum map_type
   const char *name;
   int32_t clause; // its index in the map clauses, or FROM_MAPPER
+  // If not 0, an update concerns only `width` bytes in every `pitch`, all in one mapping.
+  uint32_t width, pitch;
 
   struct mapping *mapping; // pinned; NULL if the item is not present
   bool is_counted;         // the construct holds a reference on the mapping through it
+  bool is_maker;           // of its mapping
   char *private_copy;      // of a private item
   void *private_block;
   char *result_slot; // of the queue: where to put it if it is packed
@@ -54,21 +58,14 @@ static inline char *item_base(const struct item *item) {
   return has(item, MAP_POINTER_AND_OBJECT | MAP_ATTACH) ? pointer_at(item->base) : item->base;
 }
 
-enum step_kind { STEP_UPLOAD, STEP_DOWNLOAD, STEP_SET_DEVICE_POINTER, STEP_SET_HOST_POINTER };
-
-struct step {
-  enum step_kind kind;
-  void *to;
-  void *from; // or the pointer's value
-  size_t size;
-};
-
 struct construct {
   struct device *device;
   struct queue *queue;
   VECTOR(struct item) items;
-  VECTOR(struct step) steps;
-  const struct item *expanding; // the item whose mapper is running
+  struct batch uploads, downloads; // planned under the lock, and made after it
+  size_t next_attachment;          // a guess for mapping_attachments_from
+  struct mapping *recent;          // the last that this pass has found
+  const struct item *expanding;    // the item whose mapper is running
   uint64_t pass;
   bool may_pack;    // all that it maps anew is unmapped right after its kernel
   bool was_awaited; // another construct had to wait for one of its packed items

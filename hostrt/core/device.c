@@ -13,6 +13,7 @@ static void open_device(struct device *device) {
   pool_init(&device->pool, device->backend, device->context,
             setting_or(settings()->pool_limit_bytes, device->info.memory_bytes / IDLE_FRACTION));
   table_init(&device->table, &device->pool);
+  pipelines_init(&device->pipelines);
   queues_init(device);
 }
 

@@ -2,6 +2,7 @@
 #ifndef FERRY_DEVICE_H
 #define FERRY_DEVICE_H
 
+#include "pipeline.h"
 #include "pool.h"
 #include "queue.h"
 #include "table.h"
@@ -24,6 +25,7 @@ struct device {
   struct pool pool;
   struct table table;
   struct queue_set queues;
+  struct pipelines pipelines;
   struct ferry_heap *heap; // a device address
   uint64_t heap_units;
   struct proxy *_Atomic proxy; // NULL until an image needs it

@@ -20,6 +20,14 @@ static void add_item(struct construct *construct, struct item item) {
 
 // --- Mappers ---
 
+// A mapper lists a struct once for its storage, and once more if it is copied whole.
+static bool supersedes(const struct item *item, const struct item *earlier) {
+  uint64_t flags = (UINT64_C(1) << MAP_PARENT_SHIFT) - 1;
+  return earlier->clause == FROM_MAPPER && earlier->begin == item->begin &&
+         earlier->base == item->base && earlier->size == item->size &&
+         (earlier->type & flags) == (item->type & flags & ~(MAP_TO | MAP_FROM));
+}
+
 // Clang's mapper functions hand on only the direction of the clause that invokes them. `present`
 // concerns the list item itself, not what it points to.
 void construct_add_component(struct construct *construct, struct item component) {
@@ -29,6 +37,9 @@ void construct_add_component(struct construct *construct, struct item component)
     if (component.size && range_contains(item_range(whole), item_range(&component)))
       component.type |= whole->type & MAP_PRESENT;
   }
+  size_t count = construct->items.count;
+  if (count && supersedes(&component, &construct->items.at[count - 1]))
+    construct->items.count--;
   add_item(construct, component);
 }
 
@@ -83,12 +94,34 @@ static char *first_element(const struct map_clauses *clauses, const struct item 
   return first;
 }
 
+// One item can stand for all the rows of a dimension, if they need no rules of their own.
+static bool add_rows(struct construct *construct, struct item run,
+                     const struct section_dimension *dimension) {
+  if ((int64_t)dimension->length < 2 || !run.size || run.size > WIDEST_ROW ||
+      dimension->stride < run.size || dimension->stride > INT32_MAX || has(&run, MAP_IMPLICIT))
+    return false;
+  run.width = run.size;
+  run.pitch = dimension->stride;
+  run.size += (dimension->length - 1) * run.pitch;
+  struct table *table = &construct->device->table;
+  pthread_mutex_lock(&table->lock);
+  const struct mapping *mapping = table_find(table, item_range(&run));
+  bool is_plain =
+      !mapping || (range_contains(mapping->host, item_range(&run)) && !mapping->attachments.count);
+  pthread_mutex_unlock(&table->lock);
+  if (is_plain)
+    add_item(construct, run);
+  return is_plain;
+}
+
 static void add_runs(struct construct *construct, struct item run, mapper_function mapper,
                      const struct section_dimension *outer, const struct section_dimension *end) {
   if (outer == end) {
     add_contiguous(construct, run, mapper);
     return;
   }
+  if (outer + 1 == end && !mapper && add_rows(construct, run, outer))
+    return;
   for (int64_t i = 0; i < (int64_t)outer->length; i++, run.begin += outer->stride)
     add_runs(construct, run, mapper, outer + 1, end);
 }

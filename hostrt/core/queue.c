@@ -135,12 +135,11 @@ static void take_answers(struct queue *queue) {
 static void await(struct queue *queue) {
   uint64_t start = now_ns();
   uint64_t next_poll = POLL_INTERVAL_NS;
-  bool has_flag = queue->progress != QUEUE_UPLOADING;
-  while (has_flag ? !has_signalled(queue) : !is_idle(queue)) {
+  while (!has_signalled(queue)) {
     uint64_t waited = now_ns() - start;
     if (waited < next_poll)
       continue;
-    if (has_flag && is_idle(queue))
+    if (is_idle(queue))
       return;
     if (waited < SLEEP_AFTER_NS) {
       sched_yield();
@@ -151,7 +150,6 @@ static void await(struct queue *queue) {
   }
 }
 
-// The driver sees the end of an upload sooner than a flag behind it would show.
 void queue_wait(struct queue *queue) {
   if (queue->progress == QUEUE_WORKING) {
     struct device *device = queue->device;

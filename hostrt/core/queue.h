@@ -20,12 +20,11 @@ struct span {
 struct delivery {
   void *to;
   const void *from;
-  size_t size;
+  size_t size, rows, pitch; // of `to`; the rows of `from` lie side by side
 };
 
 enum progress {
   QUEUE_IDLE,
-  QUEUE_UPLOADING, // the last operation is a copy to the device
   QUEUE_WORKING,
   QUEUE_SIGNALLING, // the last operation will raise the mailbox's `done`
   QUEUE_ANSWERING,  // it is a kernel, which has ended when its answers are in

@@ -41,6 +41,8 @@ static const struct setting table[] = {
      .alias = "LIBOMPTARGET_SHARED_MEMORY_SIZE"},
     {"FERRY_POOL_LIMIT", &values.pool_limit_bytes, SIZE, UNSET,
      .help = "freed device memory kept for reuse (default: 1/16 of it all)"},
+    {"FERRY_COPY_THREADS", &values.copy_threads, COUNT, 8,
+     .help = "most threads that share a large copy, the calling one included"},
     {"FERRY_SIM_DEVICES", &values.sim_devices, COUNT, 1, .help = "simulated devices"},
     {"FERRY_SIM_MEMORY", &values.sim_memory_bytes, SIZE, UNSET,
      .help = "each simulated device's memory (default: the host's)"},

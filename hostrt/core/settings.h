@@ -24,6 +24,7 @@ struct settings {
   uint64_t stack_bytes;
   uint64_t shared_bytes;
   uint64_t pool_limit_bytes;
+  uint64_t copy_threads;
   uint64_t sim_devices;
   uint64_t sim_memory_bytes;
   uint64_t sim_deadlock_seconds;

@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+// A spare record saves a call each to malloc and free, and holds 160 bytes.
+enum { MOST_SPARES = 4096 };
+
 void table_init(struct table *table, struct pool *pool) {
   *table = (struct table){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .pool = pool};
 }
@@ -25,7 +28,8 @@ struct mapping *table_find_pointee(const struct table *table, const void *pointe
 
 struct mapping *table_insert(struct table *table, struct range host, const void *base,
                              void *device) {
-  struct mapping *mapping = NEW(struct mapping);
+  struct mapping *mapping =
+      table->spares.count ? table->spares.at[--table->spares.count] : NEW(struct mapping);
   *mapping = (struct mapping){host, (uintptr_t)base, .device = device};
   ranges_insert(&table->mappings, &mapping->host);
   return mapping;
@@ -34,10 +38,15 @@ struct mapping *table_insert(struct table *table, struct range host, const void 
 static void destroy_if_unused(struct table *table, struct mapping *mapping) {
   if (!mapping->is_removed || mapping->pins)
     return;
-  if (mapping->block)
+  if (mapping->block && (!mapping->sharers || --*mapping->sharers == 0)) {
     pool_free(table->pool, mapping->block);
+    free(mapping->sharers);
+  }
   free(mapping->attachments.at);
-  free(mapping);
+  if (table->spares.count < MOST_SPARES)
+    PUSH(table->spares, mapping);
+  else
+    free(mapping);
 }
 
 void table_remove(struct table *table, struct mapping *mapping) {
@@ -59,11 +68,15 @@ void table_set_busy(struct table *table, struct mapping *mapping, bool is_busy) 
     pthread_cond_broadcast(&table->settled);
 }
 
-size_t mapping_attachments_from(const struct mapping *mapping, uintptr_t host) {
+size_t mapping_attachments_from(const struct mapping *mapping, uintptr_t host, size_t guess) {
+  const struct attachment *at = mapping->attachments.at;
   size_t low = 0, high = mapping->attachments.count;
+  if (guess <= high && (!guess || at[guess - 1].host < host) &&
+      (guess == high || at[guess].host >= host))
+    return guess;
   while (low < high) {
     size_t middle = (low + high) / 2;
-    if (mapping->attachments.at[middle].host < host)
+    if (at[middle].host < host)
       low = middle + 1;
     else
       high = middle;
@@ -72,7 +85,12 @@ size_t mapping_attachments_from(const struct mapping *mapping, uintptr_t host) {
 }
 
 void mapping_attach(struct mapping *mapping, struct attachment attachment) {
-  size_t index = mapping_attachments_from(mapping, attachment.host);
+  // Most mappings that hold pointers hold one or two, and there may be millions.
+  if (!mapping->attachments.capacity) {
+    mapping->attachments.at = NEW(struct attachment);
+    mapping->attachments.capacity = 1;
+  }
+  size_t index = mapping_attachments_from(mapping, attachment.host, mapping->attachments.count);
   size_t later = mapping->attachments.count - index;
   if (!later || mapping->attachments.at[index].host != attachment.host) {
     PUSH(mapping->attachments, attachment);

@@ -23,14 +23,17 @@ struct mapping {
   struct range host;
   uintptr_t base; // the list item's base address, which may lie outside the range
   char *device;
-  void *block; // from the pool; NULL if the storage belongs to someone else
+  void *block;       // from the pool; NULL if the storage belongs to someone else
+  uint32_t *sharers; // how many mappings are still in the block; NULL if it has only this one
   const char *name;
   VECTOR(struct attachment) attachments; // in the order of their addresses
 
   uint64_t references[COUNTERS];
   // The passes (see `passes`) that made the mapping, ended it, and last changed each count.
   uint64_t made_in, left_in, counted_in[COUNTERS];
-  uint32_t pins; // constructs that are using it: it outlives them, in the table or not
+  uint32_t pins;         // constructs that are using it: it outlives them, in the table or not
+  uint32_t last_segment; // a guess for batch_add
+  uint16_t padding;      // bytes before `device` that belong to no other mapping
 
   bool is_permanent;  // its reference count is infinite
   bool is_associated; // by omp_target_associate_ptr
@@ -45,6 +48,7 @@ struct table {
   pthread_mutex_t lock;
   pthread_cond_t settled; // a mapping has stopped being busy
   struct range_set mappings;
+  VECTOR(struct mapping *) spares;
   struct pool *pool;
   uint64_t busy_count;
   uint64_t passes; // a construct takes a number on its way in, and another on its way out
@@ -70,7 +74,7 @@ static inline void *device_address(const struct mapping *mapping, const void *ho
 
 void mapping_attach(struct mapping *mapping, struct attachment attachment);
 
-// The index of the first attachment at or after this address.
-size_t mapping_attachments_from(const struct mapping *mapping, uintptr_t host);
+// The index of the first attachment at or after this address. A right `guess` saves the search.
+size_t mapping_attachments_from(const struct mapping *mapping, uintptr_t host, size_t guess);
 
 #endif

@@ -1,26 +1,29 @@
-// The ways in which a queue moves data: through the pack, through its staging buffer, or directly.
+// The ways in which a queue moves data: through the pack, through its staging buffer, through
+// a pipeline, or directly.
+#include "transfer.h"
 #include "device.h"
-#include "queue.h"
 #include "report.h"
+#include "support/copying.h"
 
 #include <string.h>
 
-// Up to half of this, copying through pinned memory beats handing pageable memory to the driver.
-#define STAGING_BYTES (256 * KIB)
+// A smaller download may still be in the cache when the program reads it. A larger one is quicker
+// if it does not go through there.
+#define LARGEST_CACHED (64 * MIB)
 
 // Larger items would crowd out the others, and gain little from sharing a copy.
 enum { LARGEST_PACKED = 8 * KIB };
 
-static void copy(struct queue *queue, enum direction direction, void *to, const void *from,
-                 size_t size) {
+void queue_copy(struct queue *queue, enum direction direction, void *to, const void *from,
+                size_t size) {
   struct device *device = queue->device;
   queue_check(queue,
               device->backend->copy(device->context, queue->stream, direction, to, from, size));
-  queue->progress = direction == HOST_TO_DEVICE ? QUEUE_UPLOADING : QUEUE_WORKING;
+  queue->progress = QUEUE_WORKING;
 }
 
 void queue_copy_across(struct queue *queue, void *to_device, const void *from_device, size_t size) {
-  copy(queue, DEVICE_TO_DEVICE, to_device, from_device, size);
+  queue_copy(queue, DEVICE_TO_DEVICE, to_device, from_device, size);
 }
 
 void queue_copy_rows(struct queue *queue, enum direction direction, void *to, const void *from,
@@ -40,12 +43,13 @@ void queue_fill(struct queue *queue, void *device, uint8_t byte, size_t size) {
 void queue_finish(struct queue *queue) {
   queue_wait(queue);
   FOR_EACH (delivery, queue->deliveries)
-    memcpy(delivery->to, delivery->from, delivery->size);
+    copy_strided(delivery->to, delivery->pitch, delivery->from, delivery->size, delivery->size,
+                 delivery->rows);
   queue->deliveries.count = 0;
   queue->staged = 0;
 }
 
-static void *stage(struct queue *queue, size_t size) {
+char *queue_stage(struct queue *queue, size_t size) {
   struct device *device = queue->device;
   if (!queue->staging)
     require(device->backend->allocate(device->context, MEMORY_PINNED, STAGING_BYTES,
@@ -97,9 +101,26 @@ void queue_move_pack(struct queue *queue, enum direction direction, struct span 
   char *host = queue->mailbox->pack + span.begin;
   char *device = queue->workspace->pack + span.begin;
   if (span.end && direction == HOST_TO_DEVICE)
-    copy(queue, direction, device, host, span.end - span.begin);
+    queue_copy(queue, direction, device, host, span.end - span.begin);
   else if (span.end)
-    copy(queue, direction, host, device, span.end - span.begin);
+    queue_copy(queue, direction, host, device, span.end - span.begin);
+}
+
+static bool is_pinned(const struct queue *queue, const void *host, size_t size) {
+  return queue->device->backend->reaches(queue->device->context, host, size);
+}
+
+// The device reads memory much faster than it reads the cache of a core.
+static void read_host(const void *host, size_t offset, char *staged, size_t size) {
+  copy_past_cache(staged, (const char *)host + offset, size);
+}
+
+static void write_host(const void *host, size_t offset, char *staged, size_t size) {
+  memcpy((char *)host + offset, staged, size);
+}
+
+static void write_host_past_cache(const void *host, size_t offset, char *staged, size_t size) {
+  copy_past_cache((char *)host + offset, staged, size);
 }
 
 void queue_upload(struct queue *queue, void *device, const void *host, size_t size) {
@@ -109,25 +130,32 @@ void queue_upload(struct queue *queue, void *device, const void *host, size_t si
     widen(&queue->inbox, offset, size);
   } else if (is_result(queue, device)) {
     memcpy(device, host, size);
-  } else if (size <= STAGING_BYTES / 2) {
-    copy(queue, HOST_TO_DEVICE, device, memcpy(stage(queue, size), host, size), size);
+  } else if (size <= LARGEST_UNDIVIDED) {
+    queue_copy(queue, HOST_TO_DEVICE, device, memcpy(queue_stage(queue, size), host, size), size);
+  } else if (is_pinned(queue, host, size)) {
+    queue_copy(queue, HOST_TO_DEVICE, device, host, size);
   } else {
-    copy(queue, HOST_TO_DEVICE, device, host, size);
+    pipeline_copy(queue, HOST_TO_DEVICE, device, size, (struct host_side){read_host, host});
   }
 }
 
 void queue_download(struct queue *queue, void *host, const void *device, size_t size) {
   size_t offset = pack_offset(queue, device);
   if (offset < FERRY_PACK_BYTES) {
-    PUSH(queue->deliveries, (struct delivery){host, queue->mailbox->pack + offset, size});
+    PUSH(queue->deliveries,
+         (struct delivery){host, queue->mailbox->pack + offset, size, .rows = 1});
   } else if (is_result(queue, device)) {
-    PUSH(queue->deliveries, (struct delivery){host, device, size});
-  } else if (size <= STAGING_BYTES / 2) {
-    void *space = stage(queue, size);
-    copy(queue, DEVICE_TO_HOST, space, device, size);
-    PUSH(queue->deliveries, (struct delivery){host, space, size});
+    PUSH(queue->deliveries, (struct delivery){host, device, size, .rows = 1});
+  } else if (size <= LARGEST_UNDIVIDED) {
+    void *space = queue_stage(queue, size);
+    queue_copy(queue, DEVICE_TO_HOST, space, device, size);
+    PUSH(queue->deliveries, (struct delivery){host, space, size, .rows = 1});
+  } else if (is_pinned(queue, host, size)) {
+    queue_copy(queue, DEVICE_TO_HOST, host, device, size);
   } else {
-    copy(queue, DEVICE_TO_HOST, host, device, size);
+    pipeline_copy(
+        queue, DEVICE_TO_HOST, (char *)device, size,
+        (struct host_side){size > LARGEST_CACHED ? write_host_past_cache : write_host, host});
   }
 }
 
@@ -136,6 +164,6 @@ void queue_set_device_pointer(struct queue *queue, void *device, void *value) {
 }
 
 void queue_set_host_pointer(struct queue *queue, void *host, void *value) {
-  void *space = memcpy(stage(queue, sizeof value), (void *)&value, sizeof value);
-  PUSH(queue->deliveries, (struct delivery){host, space, sizeof value});
+  void *space = memcpy(queue_stage(queue, sizeof value), (void *)&value, sizeof value);
+  PUSH(queue->deliveries, (struct delivery){host, space, sizeof value, .rows = 1});
 }

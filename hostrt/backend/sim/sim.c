@@ -1,7 +1,9 @@
 // The simulator as a back end. Every operation is complete when its call returns, so a stream holds
 // nothing; the kernels of different host threads still run at the same time.
 #include "league.h"
+#include "support/ranges.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
@@ -24,6 +26,10 @@ struct backend_stream {
 };
 
 static struct settings options;
+
+// The pinned and managed allocations, which every device reaches.
+static struct range_set host_allocations;
+static pthread_mutex_t host_allocations_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static struct status discover(const struct settings *settings, int *count) {
   enum { MOST_DEVICES = 1024 };
@@ -71,18 +77,39 @@ static struct status allocate(backend_context *context, enum memory_kind kind, s
       kind != MEMORY_DEVICE || (context->allocated_bytes += size) <= options.sim_memory_bytes;
   *memory = fits ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
                  : MAP_FAILED;
-  if (*memory != MAP_FAILED)
-    return OK;
-  uncharge(context, kind, size);
-  return fail(STATUS_NO_MEMORY, "out of memory");
+  if (*memory == MAP_FAILED) {
+    uncharge(context, kind, size);
+    return fail(STATUS_NO_MEMORY, "out of memory");
+  }
+  if (kind != MEMORY_DEVICE) {
+    struct range *range = NEW(struct range);
+    *range = range_of(*memory, size);
+    pthread_mutex_lock(&host_allocations_lock);
+    ranges_insert(&host_allocations, range);
+    pthread_mutex_unlock(&host_allocations_lock);
+  }
+  return OK;
 }
 
 static void release(backend_context *context, enum memory_kind kind, void *memory, size_t size) {
+  if (kind != MEMORY_DEVICE) {
+    pthread_mutex_lock(&host_allocations_lock);
+    struct range *range = ranges_find(&host_allocations, range_of(memory, size)).overlap;
+    ranges_remove(&host_allocations, range);
+    pthread_mutex_unlock(&host_allocations_lock);
+    free(range);
+  }
   munmap(memory, size);
   uncharge(context, kind, size);
 }
 
-static bool reaches(backend_context *context, const void *host, size_t size) { return true; }
+static bool reaches(backend_context *context, const void *host, size_t size) {
+  pthread_mutex_lock(&host_allocations_lock);
+  const struct range *range = ranges_find(&host_allocations, range_of(host, size)).overlap;
+  bool is_inside = range && range_contains(*range, range_of(host, size));
+  pthread_mutex_unlock(&host_allocations_lock);
+  return is_inside;
+}
 
 static void unload(backend_context *context, backend_module *module) {
   program_destroy(&module->program);

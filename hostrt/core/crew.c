@@ -1,0 +1,154 @@
+#include "crew.h"
+#include "settings.h"
+#include "support/util.h"
+
+#include <omp.h>
+#include <signal.h>
+#include <unistd.h>
+
+void crew_init(struct crew *crew) { *crew = (struct crew){.lock = PTHREAD_MUTEX_INITIALIZER}; }
+
+// --- Where helpers may run ---
+
+// Where OpenMP binds threads, the caller has one place, and the process has them all.
+static void add_places(cpu_set_t *cpus) {
+  for (int place = 0; place < omp_get_num_places(); place++) {
+    int count = omp_get_place_num_procs(place);
+    int *members = NEW_ARRAY(int, count);
+    omp_get_place_proc_ids(place, members);
+    for (int i = 0; i < count; i++)
+      CPU_SET(members[i], cpus);
+    free(members);
+  }
+}
+
+// A kernel without NUMA has no such files, and one node.
+static void keep_callers_node(cpu_set_t *cpus) {
+  unsigned node = 0;
+  getcpu(NULL, &node);
+  cpu_set_t near = {0};
+  for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
+    if (!CPU_ISSET(cpu, cpus))
+      continue;
+    char path[64];
+    snprintf(path, sizeof path, "/sys/devices/system/node/node%u/cpu%d", node, cpu);
+    if (access(path, F_OK) == 0)
+      CPU_SET(cpu, &near);
+  }
+  if (CPU_COUNT(&near))
+    *cpus = near;
+}
+
+static void set_up(struct crew *crew) {
+  CPU_ZERO(&crew->cpus);
+  sched_getaffinity(0, sizeof crew->cpus, &crew->cpus);
+  if (omp_get_proc_bind() != omp_proc_bind_false)
+    add_places(&crew->cpus);
+  keep_callers_node(&crew->cpus);
+  crew->most_helpers = MIN(settings()->copy_threads, MAX((uint64_t)CPU_COUNT(&crew->cpus), 1)) - 1;
+  crew->started = crew->asleep = 0;
+  sem_init(&crew->alarm, 0, 0);
+  crew->process = getpid();
+}
+
+// --- Helpers ---
+
+static void *help(void *argument);
+
+// The program's signals are for its own threads. A fault goes to the thread that causes it.
+static void start_helper(struct crew *crew) {
+  sigset_t blocked;
+  sigfillset(&blocked);
+  sigdelset(&blocked, SIGSEGV);
+  sigdelset(&blocked, SIGBUS);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setsigmask_np(&attributes, &blocked);
+  pthread_attr_setaffinity_np(&attributes, sizeof crew->cpus, &crew->cpus);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  pthread_t thread;
+  pthread_create(&thread, &attributes, help, crew);
+  pthread_attr_destroy(&attributes);
+}
+
+// Wakes or starts one helper if too few are up. A lost race only leaves that to the next call.
+static void rouse(struct crew *crew) {
+  uint32_t asleep = crew->asleep, started = crew->started;
+  if (started - asleep >= crew->wanted)
+    return;
+  if (asleep && atomic_compare_exchange_strong(&crew->asleep, &asleep, asleep - 1))
+    sem_post(&crew->alarm);
+  else if (!asleep && atomic_compare_exchange_strong(&crew->started, &started, started + 1))
+    start_helper(crew);
+}
+
+static bool run_any_pieces(struct crew *crew) {
+  bool has_run = false;
+  for (uint32_t posts = crew->active; posts; posts &= posts - 1)
+    has_run |= crew_run_piece(&crew->posts[__builtin_ctz(posts)]);
+  return has_run;
+}
+
+// Waking a thread takes microseconds, so each helper wakes two more and the owner gets on.
+static void *help(void *argument) {
+  struct crew *crew = argument;
+  pthread_setname_np(pthread_self(), "ferry-copy");
+  for (;;) {
+    rouse(crew);
+    rouse(crew);
+    for (uint64_t last_work = now_ns(); now_ns() - last_work < CREW_LINGER_NS;) {
+      if (run_any_pieces(crew))
+        last_work = now_ns();
+      else
+        sched_yield();
+    }
+    crew->asleep++;
+    while (sem_wait(&crew->alarm))
+      ;
+  }
+}
+
+// --- Jobs ---
+
+struct crew_post *crew_open(struct crew *crew, uint32_t index, void (*run)(void *, size_t),
+                            void *job, size_t helpers) {
+  struct crew_post *post = &crew->posts[index];
+  post->first = post->offered;
+  post->run = run;
+  post->job = job;
+  post->helpers = 0;
+  if (helpers) {
+    pthread_mutex_lock(&crew->lock);
+    if (crew->process != getpid())
+      set_up(crew);
+    post->helpers = MIN(helpers, crew->most_helpers);
+    crew->wanted = MAX(post->helpers, crew->active ? crew->wanted : 0);
+    crew->active |= 1u << index;
+    pthread_mutex_unlock(&crew->lock);
+    rouse(crew);
+  }
+  return post;
+}
+
+void crew_offer(struct crew *crew, struct crew_post *post, size_t pieces) {
+  if (post->offered == post->first + pieces)
+    return;
+  post->offered = post->first + pieces;
+  if (post->helpers && crew->asleep == crew->started)
+    rouse(crew);
+}
+
+bool crew_run_piece(struct crew_post *post) {
+  uint64_t ticket = post->taken;
+  do {
+    if (ticket >= post->offered)
+      return false;
+  } while (!atomic_compare_exchange_weak(&post->taken, &ticket, ticket + 1));
+  post->run(post->job, ticket - post->first);
+  return true;
+}
+
+void crew_close(struct crew *crew, struct crew_post *post) {
+  if (crew->active >> (post - crew->posts) & 1)
+    crew->active &= ~(1u << (post - crew->posts));
+}
