@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from .suite import Program, Suite, UsageError, excerpt, ferry_libraries, llvm_wrapper
@@ -58,8 +59,10 @@ def recipes(tools: Toolchains) -> Iterator[Recipe]:
     if tools.arch.startswith("sm_"):
         nvcc = ["nvcc", f"-arch={tools.arch}", "-std=c++17", "-O3", "-Xlinker=-s"]
         main, cub = SOURCES / "cuda" / "main.cu", SOURCES / "cuda" / "cub.cu"
-        twins = sorted(set(main.parent.glob("*.cu")) - {cub})
+        large_image = SOURCES / "cuda" / "large_image.cu"
+        twins = sorted(set(main.parent.glob("*.cu")) - {cub, large_image})
         yield Recipe("cuda", "twins", nvcc, twins)
+        yield Recipe("cuda", "large_image", nvcc, [large_image, main])
         yield Recipe("cub", "sums", nvcc, [cub, main])
 
 
@@ -117,7 +120,7 @@ def bundle_runner(folder: Path) -> None:
         shutil.copy(module, folder / "runner")
 
 
-def build(folder: Path, tools: Toolchains, runtimes: list[str]) -> Suite:
+def build(folder: Path, tools: Toolchains, runtimes: list[str], patterns: list[str]) -> Suite:
     if not (SOURCES / "cases.def").exists():
         raise UsageError("this copy of the runner has no sources: it can only 'run'")
     if tools.llvm and not (tools.llvm / "run" / "with").exists():
@@ -127,14 +130,23 @@ def build(folder: Path, tools: Toolchains, runtimes: list[str]) -> Suite:
     folder.mkdir(parents=True, exist_ok=True)
     cases = CASE.findall((SOURCES / "cases.def").read_text())
 
-    def make(recipe: Recipe) -> Program:
+    def names_in(recipe: Recipe) -> list[str]:
         jobs = recipe.jobs()
-        names = [name for name, job, _ in cases if job in jobs]
-        program = Program(recipe.runtime, recipe.name, names)
+        return [name for name, job, _ in cases if job in jobs]
+
+    def is_wanted(recipe: Recipe) -> bool:
+        return recipe.runtime in runtimes and any(
+            fnmatchcase(name, pattern) for name in names_in(recipe) for pattern in patterns
+        )
+
+    def make(recipe: Recipe) -> Program:
+        program = Program(recipe.runtime, recipe.name, names_in(recipe))
         error = compile_program(recipe, program.path(folder))
         return replace(program, build_error=error)
 
-    wanted = [recipe for recipe in recipes(tools) if recipe.runtime in runtimes]
+    wanted = [recipe for recipe in recipes(tools) if is_wanted(recipe)]
+    if not wanted:
+        raise UsageError("there is no program for these cases and runtimes")
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         programs = list(pool.map(make, wanted))
 

@@ -52,6 +52,13 @@ def make_parser() -> argparse.ArgumentParser:
         metavar="LIST",
         help=f"only some of {','.join(RUNTIMES)}",
     )
+    parser.add_argument(
+        "--only",
+        nargs="+",
+        default=["*"],
+        metavar="CASE",
+        help="names or patterns, such as empty 'sum-*'",
+    )
 
     option = parser.add_argument_group("building").add_argument
     option("--arch", default="sm_90", help="the GPU (default: %(default)s)")
@@ -72,13 +79,6 @@ def make_parser() -> argparse.ArgumentParser:
     )
 
     option = parser.add_argument_group("running").add_argument
-    option(
-        "--only",
-        nargs="+",
-        default=["*"],
-        metavar="CASE",
-        help="names or patterns, such as empty 'sum-*'",
-    )
     option("--rounds", type=positive, default=1, metavar="N", help="(default: 1)")
     option("--json", type=Path, metavar="FILE", help="also write the results here")
     option(
@@ -121,7 +121,8 @@ def select(suite: Suite, patterns: list[str], runtimes: list[str]) -> Suite:
 
 def build_phase(folder: Path, options: argparse.Namespace) -> bool:
     tools = Toolchains(options.arch, options.ferry, options.llvm)
-    failed = [p for p in build(folder, tools, options.runtimes).programs if p.build_error]
+    suite = build(folder, tools, options.runtimes, options.only)
+    failed = [program for program in suite.programs if program.build_error]
     for program in failed:
         name = f"{program.runtime}/{program.name}"
         print(f"{name} did not build: {program.build_error}", file=sys.stderr)
