@@ -13,6 +13,12 @@ int setting_of(LLVMValueRef kernel, enum setting setting) {
   return (int)LLVMConstIntGetSExtValue(LLVMGetAggregateElement(settings, setting));
 }
 
+void set_attribute(LLVMValueRef kernel, const char *name, const char *text) {
+  LLVMAddAttributeAtIndex(
+      kernel, LLVMAttributeFunctionIndex,
+      LLVMCreateStringAttribute(context_of(kernel), name, strlen(name), text, strlen(text)));
+}
+
 void name_after(LLVMValueRef value, LLVMValueRef kernel, const char *suffix) {
   char name[strlen(name_of(kernel)) + strlen(suffix) + 1];
   LLVMSetValueName2(value, name, snprintf(name, sizeof name, "%s%s", name_of(kernel), suffix));
@@ -29,6 +35,31 @@ LLVMValueRef add_companion(LLVMValueRef kernel, const char *suffix, LLVMValueRef
   LLVMSetLinkage(companion, LLVMGetLinkage(model));
   LLVMSetVisibility(companion, LLVMGetVisibility(model));
   return companion;
+}
+
+// Several files may have a template's kernel. The linker can keep one that has no facts, say from a
+// file built at -O0, beside another's facts. So a kernel says that it has some.
+#define HAS_FACTS "ferry-has-facts"
+
+static void add_facts(LLVMValueRef kernel, const struct ferry_kernel_facts *facts) {
+  add_companion(
+      kernel, FERRY_FACTS_SUFFIX,
+      LLVMConstStringInContext2(context_of(kernel), (const char *)facts, sizeof *facts, true));
+  set_attribute(kernel, HAS_FACTS, "");
+}
+
+void drop_stray_facts(LLVMModuleRef module) {
+  FOR_EACH_GLOBAL (facts, module) {
+    const char *name = name_of(facts);
+    ptrdiff_t stem = (ptrdiff_t)strlen(name) - (ptrdiff_t)strlen(FERRY_FACTS_SUFFIX);
+    if (stem <= 0 || strcmp(name + stem, FERRY_FACTS_SUFFIX) != 0)
+      continue;
+    LLVMValueRef kernel = LLVMGetNamedFunctionWithLength(module, name, stem);
+    if (kernel && environment_of(kernel) &&
+        !LLVMGetStringAttributeAtIndex(kernel, LLVMAttributeFunctionIndex, HAS_FACTS,
+                                       strlen(HAS_FACTS)))
+      LLVMSetInitializer(facts, LLVMConstNull(LLVMGlobalGetValueType(facts)));
+  }
 }
 
 static void specialise_spmd(LLVMValueRef kernel, bool distributes,
@@ -51,9 +82,7 @@ static void specialise(LLVMValueRef kernel) {
   else if (setting_of(kernel, SETTING_MODE) == FERRY_MODE_GENERIC_SPMD && distributes)
     add_nested_variant(kernel, &facts);
   if (facts.results || facts.variant_threads)
-    add_companion(
-        kernel, FERRY_FACTS_SUFFIX,
-        LLVMConstStringInContext2(context_of(kernel), (const char *)&facts, sizeof facts, true));
+    add_facts(kernel, &facts);
 }
 
 void specialise_kernels(LLVMModuleRef module) {

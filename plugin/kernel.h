@@ -58,6 +58,7 @@ enum setting {
 };
 int setting_of(LLVMValueRef kernel, enum setting setting);
 
+void set_attribute(LLVMValueRef kernel, const char *name, const char *text);
 void name_after(LLVMValueRef value, LLVMValueRef kernel, const char *suffix);
 // A constant that the host finds by the kernel's name and this suffix.
 LLVMValueRef add_companion(LLVMValueRef kernel, const char *suffix, LLVMValueRef contents);

@@ -12,6 +12,8 @@ LLVM_C_EXTERN_C_BEGIN
 void simplify_loops(LLVMModuleRef module);
 // On a file's optimised code.
 void specialise_kernels(LLVMModuleRef module);
+// At link time, first.
+void drop_stray_facts(LLVMModuleRef module);
 // At link time, whenever the runtime may have been inlined. True if it changes the function.
 int privatise_state(LLVMValueRef function);
 

@@ -37,6 +37,10 @@ void add_passes(PassBuilder &builder) {
         if (level != OptimizationLevel::O0)
           passes.addPass(OnDevice<specialise_kernels>());
       });
+  builder.registerFullLinkTimeOptimizationEarlyEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel) {
+        passes.addPass(OnDevice<drop_stray_facts>());
+      });
   builder.registerPeepholeEPCallback(
       [](FunctionPassManager &passes, OptimizationLevel) { passes.addPass(Privatise()); });
 }

@@ -30,10 +30,8 @@ static int threads_or_bound(LLVMValueRef kernel, int wanted) {
 
 static void set_bound(LLVMValueRef kernel, const char *name, const char *prefix, int threads) {
   char text[32];
-  int length = snprintf(text, sizeof text, "%s%d", prefix, threads);
-  LLVMAddAttributeAtIndex(
-      kernel, LLVMAttributeFunctionIndex,
-      LLVMCreateStringAttribute(context_of(kernel), name, strlen(name), text, length));
+  snprintf(text, sizeof text, "%s%d", prefix, threads);
+  set_attribute(kernel, name, text);
 }
 
 static LLVMValueRef with_member(LLVMValueRef record, unsigned index, LLVMValueRef value) {
