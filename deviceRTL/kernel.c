@@ -66,7 +66,7 @@ INLINE void signal_host(void) {
   __gpu_sync_lane(lanes);
   if (is_last) {
     gpu_fence(SCOPE_SYSTEM);
-    gpu_store(&mailbox()->done, 1, SCOPE_SYSTEM);
+    gpu_store(&mailbox()->done, launch().serial, SCOPE_SYSTEM);
   }
 }
 

@@ -65,6 +65,7 @@ void drop_stray_facts(LLVMModuleRef module) {
 static void specialise_spmd(LLVMValueRef kernel, bool distributes,
                             struct ferry_kernel_facts *facts) {
   struct survey survey = survey_kernel(kernel);
+  facts->is_plain = !survey.is_opaque;
   facts->results = find_results(kernel);
   survey.reads &= ~facts->results;
   survey.writes &= ~facts->results;
@@ -81,7 +82,7 @@ static void specialise(LLVMValueRef kernel) {
     specialise_spmd(kernel, distributes, &facts);
   else if (setting_of(kernel, SETTING_MODE) == FERRY_MODE_GENERIC_SPMD && distributes)
     add_nested_variant(kernel, &facts);
-  if (facts.results || facts.variant_threads)
+  if (facts.is_plain || facts.results || facts.variant_threads)
     add_facts(kernel, &facts);
 }
 

@@ -101,9 +101,9 @@ struct backend {
   // Every argument of a kernel is 64 bits wide.
   struct status (*launch)(backend_context *, backend_stream *, backend_kernel *, struct grid,
                           void **arguments, size_t count);
-  // Writes 1 to a word of pinned memory.
-  struct status (*signal)(backend_context *, backend_stream *, uint32_t *flag);
-  // STATUS_BUSY until all operations have finished.
+  // Writes to a word of pinned memory.
+  struct status (*signal)(backend_context *, backend_stream *, uint32_t *flag, uint32_t value);
+  // STATUS_BUSY until all operations have finished. This one does not count as using the stream.
   struct status (*poll)(backend_context *, backend_stream *);
   struct status (*synchronize)(backend_context *, backend_stream *);
 };

@@ -119,6 +119,7 @@ struct dependence {
   size_t size;
   uint8_t kind;
 };
+enum { DEPEND_IN = 0x1, DEPEND_OUT = 0x2, DEPEND_ALL_MEMORY = 0x80 };
 
 enum { DEFAULT_DEVICE = -1 };
 

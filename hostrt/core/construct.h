@@ -71,7 +71,10 @@ struct construct {
   bool was_awaited; // another construct had to wait for one of its packed items
 };
 
-// Takes a queue and lists the items, with those of user-defined mappers.
+// Lists the items, with those of user-defined mappers.
+void construct_list(struct construct *construct, struct device *device,
+                    const struct map_clauses *clauses);
+// Does that, and takes a queue.
 void construct_open(struct construct *construct, struct device *device,
                     const struct map_clauses *clauses);
 // Finishes the queue's work and gives everything back.

@@ -137,9 +137,9 @@ static void add_strided(struct construct *construct, const struct map_clauses *c
   add_runs(construct, run, mapper, outermost, end);
 }
 
-void construct_open(struct construct *construct, struct device *device,
+void construct_list(struct construct *construct, struct device *device,
                     const struct map_clauses *clauses) {
-  *construct = (struct construct){device, .queue = queue_acquire(device)};
+  *construct = (struct construct){.device = device};
   for (uint32_t i = 0; i < clauses->count; i++) {
     struct item item = {clauses->arrays.bases[i],
                         clauses->arrays.begins[i],
@@ -153,4 +153,10 @@ void construct_open(struct construct *construct, struct device *device,
     else
       add_contiguous(construct, item, mapper);
   }
+}
+
+void construct_open(struct construct *construct, struct device *device,
+                    const struct map_clauses *clauses) {
+  construct_list(construct, device, clauses);
+  construct->queue = queue_acquire(device);
 }

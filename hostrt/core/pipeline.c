@@ -157,7 +157,7 @@ static void send_chunk(struct pipeline *pipeline) {
               backend->copy(context, stream, pipeline->direction, is_upload ? device : staged,
                             is_upload ? staged : device, length_of(pipeline, chunk)));
   if (needs_flags(pipeline))
-    queue_check(queue, backend->signal(context, stream, flag));
+    queue_check(queue, backend->signal(context, stream, flag, 1));
 }
 
 static void take_stock(struct pipeline *pipeline) {

@@ -33,23 +33,27 @@ void queues_init(struct device *device) {
                             (void **)&set->workspaces),
           "allocate the runtime's device memory");
   set->mailboxes->fault = FERRY_FAULT_NONE;
-  pthread_mutex_init(&set->lock, NULL);
-  pthread_cond_init(&set->freed, NULL);
+  sem_init(&set->free, false, FERRY_QUEUES);
   for (uint32_t i = 0; i < FERRY_QUEUES; i++)
     set->queues[i] =
         (struct queue){device, i, .mailbox = &set->mailboxes[i], .workspace = &set->workspaces[i]};
 }
 
+// That queue is still in this core's cache.
+static _Thread_local uint32_t last_taken;
+
 struct queue *queue_acquire(struct device *device) {
   struct queue_set *set = &device->queues;
-  pthread_mutex_lock(&set->lock);
-  while (set->taken == UINT32_MAX)
-    pthread_cond_wait(&set->freed, &set->lock);
-  struct queue *queue = &set->queues[__builtin_ctz(~set->taken)];
-  set->taken |= 1u << queue->index;
-  pthread_mutex_unlock(&set->lock);
+  while (sem_wait(&set->free) != 0)
+    ;
+  uint32_t taken = set->taken, index;
+  do
+    index = taken >> last_taken & 1 ? __builtin_ctz(~taken) : last_taken;
+  while (!atomic_compare_exchange_weak(&set->taken, &taken, taken | 1u << index));
+  struct queue *queue = &set->queues[last_taken = index];
 
   if (!queue->stream) {
+    queue->mailbox->done = 0;
     require(device->backend->create_stream(device->context, &queue->stream), "create a stream");
     queue_fill(queue, queue->workspace, 0, offsetof(struct ferry_workspace, near_slots));
   }
@@ -58,12 +62,11 @@ struct queue *queue_acquire(struct device *device) {
 
 void queue_release(struct queue *queue) {
   queue_finish(queue);
+  queue->is_chain = false;
   queue->packed = queue->outbox = (struct span){0};
   struct queue_set *set = &queue->device->queues;
-  pthread_mutex_lock(&set->lock);
   set->taken &= ~(1u << queue->index);
-  pthread_mutex_unlock(&set->lock);
-  pthread_cond_signal(&set->freed);
+  sem_post(&set->free);
 }
 
 static const char *fault_text(enum ferry_fault fault) {
@@ -114,9 +117,12 @@ static bool is_idle(struct queue *queue) {
   return status.code == STATUS_OK;
 }
 
-static bool has_signalled(const struct queue *queue) {
-  if (queue->progress == QUEUE_SIGNALLING)
-    return __atomic_load_n(&queue->mailbox->done, __ATOMIC_ACQUIRE);
+static bool has_signalled(const struct queue *queue, uint32_t serial) {
+  uint32_t done = __atomic_load_n(&queue->mailbox->done, __ATOMIC_ACQUIRE);
+  return !((done - serial) >> (FERRY_SERIAL_BITS - 1) & 1);
+}
+
+static bool has_answered(const struct queue *queue) {
   for (uint32_t i = 0; i < 2 * queue->answers; i++)
     if (!__atomic_load_n(&queue->mailbox->answers[i / 2][i % 2], __ATOMIC_ACQUIRE))
       return false;
@@ -132,10 +138,10 @@ static void take_answers(struct queue *queue) {
   queue->answers = 0;
 }
 
-static void await(struct queue *queue) {
+static void await(struct queue *queue, enum progress progress, uint32_t serial) {
   uint64_t start = now_ns();
   uint64_t next_poll = POLL_INTERVAL_NS;
-  while (!has_signalled(queue)) {
+  while (!(progress == QUEUE_ANSWERING ? has_answered(queue) : has_signalled(queue, serial))) {
     uint64_t waited = now_ns() - start;
     if (waited < next_poll)
       continue;
@@ -150,16 +156,22 @@ static void await(struct queue *queue) {
   }
 }
 
-void queue_wait(struct queue *queue) {
+uint32_t queue_signal(struct queue *queue) {
   if (queue->progress == QUEUE_WORKING) {
     struct device *device = queue->device;
-    queue->mailbox->done = 0;
-    queue_check(queue,
-                device->backend->signal(device->context, queue->stream, &queue->mailbox->done));
+    queue_check(queue, device->backend->signal(device->context, queue->stream,
+                                               &queue->mailbox->done, ++queue->serial));
     queue->progress = QUEUE_SIGNALLING;
   }
+  return queue->serial;
+}
+
+void queue_await(struct queue *queue, uint32_t serial) { await(queue, QUEUE_SIGNALLING, serial); }
+
+void queue_wait(struct queue *queue) {
+  uint32_t serial = queue_signal(queue);
   if (queue->progress != QUEUE_IDLE)
-    await(queue);
+    await(queue, queue->progress, serial);
   take_answers(queue);
   queue->progress = QUEUE_IDLE;
   queue->has_kernel = false;
@@ -168,9 +180,11 @@ void queue_wait(struct queue *queue) {
   queue->proxy = NULL;
 }
 
-static bool grow(struct device *device, void **memory, size_t *size, size_t needed) {
+static bool grow(struct queue *queue, void **memory, size_t *size, size_t needed) {
   if (needed <= *size)
     return false;
+  struct device *device = queue->device;
+  queue_wait(queue);
   if (*memory)
     pool_free(&device->pool, *memory);
   *memory = device_allocate(device, needed, "a league reduction");
@@ -184,9 +198,9 @@ bool queue_reserve_reduction(struct queue *queue, uint32_t teams, size_t slot_by
   if (groups <= FERRY_NEAR_GROUPS && (teams + groups) * slot_bytes <= FERRY_NEAR_SLOT_BYTES)
     return false;
   struct ferry_reduction_space *space = &queue->reduction;
-  bool moved = grow(queue->device, &space->slots, &queue->reduction_slot_bytes,
-                    (teams + groups) * slot_bytes);
-  if (grow(queue->device, (void **)&space->arrivals, &queue->reduction_arrival_bytes,
+  bool moved =
+      grow(queue, &space->slots, &queue->reduction_slot_bytes, (teams + groups) * slot_bytes);
+  if (grow(queue, (void **)&space->arrivals, &queue->reduction_arrival_bytes,
            groups * sizeof *space->arrivals)) {
     queue_fill(queue, space->arrivals, 0, queue->reduction_arrival_bytes);
     moved = true;
@@ -197,7 +211,7 @@ bool queue_reserve_reduction(struct queue *queue, uint32_t teams, size_t slot_by
 }
 
 // A kernel raises the flag itself where that is sooner than the stream would: when it is one team,
-// or has results to bring along.
+// or has results to bring along. In a chain, that saves the host a call.
 void queue_launch(struct queue *queue, backend_kernel *kernel, struct grid grid,
                   union ferry_launch launch, void **arguments, size_t count, uint32_t answers) {
   struct device *device = queue->device;
@@ -209,12 +223,13 @@ void queue_launch(struct queue *queue, backend_kernel *kernel, struct grid grid,
   bool needs_no_flag = answers && !outbox.end;
   launch.signals =
       launch.signals && !needs_no_flag && outbox.end - outbox.begin <= MOST_OUTBOX_BYTES &&
-      grid.teams <=
-          (outbox.end ? MOST_SIGNALLING_TEAMS_PER_PROCESSOR * device->info.processors : 1);
+      grid.teams <= (outbox.end ? MOST_SIGNALLING_TEAMS_PER_PROCESSOR * device->info.processors
+                     : queue->is_chain ? device->info.processors
+                                       : 1);
   if (launch.signals) {
     launch.outbox_first = outbox.begin / FERRY_PACK_UNIT;
     launch.outbox_count = divide_up(outbox.end, FERRY_PACK_UNIT) - launch.outbox_first;
-    queue->mailbox->done = 0;
+    launch.serial = ++queue->serial;
   }
   arguments[0] = launch.argument;
 

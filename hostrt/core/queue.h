@@ -7,7 +7,7 @@
 #include "support/util.h"
 
 #include <ferry/layout.h>
-#include <pthread.h>
+#include <semaphore.h>
 
 struct device;
 
@@ -35,7 +35,9 @@ struct queue {
   uint32_t index;
   backend_stream *stream;
   enum progress progress;
-  bool has_kernel;
+  _Atomic bool has_kernel;
+  bool is_chain;       // each of its kernels is waited for by itself
+  uint32_t serial;     // of its last signal
   uint32_t answers;    // that the kernel owes
   struct proxy *proxy; // that has been told of the kernel
 
@@ -55,9 +57,8 @@ struct queue_set {
   struct queue queues[FERRY_QUEUES];
   struct ferry_mailbox *mailboxes;
   struct ferry_workspace *workspaces;
-  pthread_mutex_t lock;
-  pthread_cond_t freed;
-  uint32_t taken; // a bit for each queue
+  sem_t free;
+  _Atomic uint32_t taken; // a bit for each queue
 };
 
 void queues_init(struct device *device);
@@ -67,6 +68,11 @@ void queue_release(struct queue *queue);
 
 // Waits until all that was enqueued has happened.
 void queue_finish(struct queue *queue);
+
+// Has the device signal once all that was enqueued has happened. Returns what to pass to
+// queue_await, which any thread may call while the queue's owner goes on.
+uint32_t queue_signal(struct queue *queue);
+void queue_await(struct queue *queue, uint32_t serial);
 
 // The host memory must stay as it is until the queue is finished.
 void queue_upload(struct queue *queue, void *device, const void *host, size_t size);

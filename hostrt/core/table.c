@@ -7,7 +7,8 @@
 enum { MOST_SPARES = 4096 };
 
 void table_init(struct table *table, struct pool *pool) {
-  *table = (struct table){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .pool = pool};
+  *table =
+      (struct table){PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP, PTHREAD_COND_INITIALIZER, .pool = pool};
 }
 
 struct mapping *table_find(const struct table *table, struct range host) {

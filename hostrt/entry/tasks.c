@@ -3,29 +3,20 @@
 
 #include <string.h>
 
-struct task {
-  void *shared;
-  int32_t (*entry)(int32_t thread, struct task *task);
-  uint64_t reserved[3];
-
-  // libomp leaves the rest to the task's maker.
+struct deferred {
+  struct task task;
   void (*run)(const void *argument);
   char argument[];
 };
 
 int32_t __kmpc_global_thread_num(const struct ident *loc);
-struct task *__kmpc_omp_target_task_alloc(const struct ident *loc, int32_t thread, int32_t flags,
-                                          size_t task_bytes, size_t shared_bytes,
-                                          int32_t (*entry)(int32_t, struct task *), int64_t device);
-int32_t __kmpc_omp_task_with_deps(const struct ident *loc, int32_t thread, struct task *task,
-                                  int32_t count, struct dependence *dependences,
-                                  int32_t unaliased_count, struct dependence *unaliased);
 void __kmpc_omp_taskwait_deps_51(const struct ident *loc, int32_t thread, int32_t count,
                                  struct dependence *dependences, int32_t unaliased_count,
                                  struct dependence *unaliased, int32_t is_nowait);
 
 static int32_t enter_task(int32_t thread, struct task *task) {
-  task->run(task->argument);
+  struct deferred *deferred = (struct deferred *)task;
+  deferred->run(deferred->argument);
   return 0;
 }
 
@@ -47,11 +38,12 @@ bool defer(void (*run)(const void *argument), const void *argument, size_t size,
 
   static const struct ident nowhere = {.location = ";unknown;unknown;0;0;;"};
   int32_t thread = __kmpc_global_thread_num(&nowhere);
-  struct task *task = __kmpc_omp_target_task_alloc(&nowhere, thread, 0, sizeof *task + size, 0,
-                                                   enter_task, DEFAULT_DEVICE);
+  struct deferred *task = (struct deferred *)__kmpc_omp_target_task_alloc(
+      &nowhere, thread, 0, sizeof *task + size, 0, enter_task, DEFAULT_DEVICE);
   task->run = run;
   memcpy(task->argument, argument, size);
-  __kmpc_omp_task_with_deps(&nowhere, thread, task, dependences.count, dependences.at, 0, NULL);
+  __kmpc_omp_task_with_deps(&nowhere, thread, &task->task, dependences.count, dependences.at, 0,
+                            NULL);
   free(dependences.at);
   return true;
 }

@@ -1,7 +1,7 @@
 // The entry points that Clang's host code calls. They decode, and leave the rest to the core.
 //
 // libomp has already seen to the `depend` clauses of a `nowait` construct, and runs it as a task.
-#include "core/construct.h"
+#include "ahead.h"
 #include "core/registry.h"
 #include "core/report.h"
 #include "core/target.h"
@@ -32,10 +32,11 @@ static int run_region(const struct ident *loc, int64_t number, const void *regio
   struct device *device = begin("target", loc, number);
   if (arguments->version != KERNEL_ARGUMENTS_VERSION)
     fatal("this region " ANOTHER_CLANG);
-  if (device)
+  bool is_taken = is_nowait && ahead_takes(device, region, arguments);
+  if (device && !is_taken)
     target_region(device, region, arguments, is_nowait);
   activity = (struct activity){0};
-  return device ? OFFLOADED : RUN_ON_HOST;
+  return device || is_taken ? OFFLOADED : RUN_ON_HOST;
 }
 
 EXPORT int __tgt_target_kernel(const struct ident *loc, int64_t device, int32_t num_teams,

@@ -37,7 +37,8 @@ _Static_assert(sizeof(struct ferry_kernel_environment) == 48, "Clang 22's kernel
 // A kernel may have these beside it, named with the suffix. Sets of its parameters are masks.
 #define FERRY_FACTS_SUFFIX "_facts"
 struct ferry_kernel_facts {
-  uint64_t results; // the variables of its league reduction; see deviceRTL/result.c
+  uint64_t results;  // the variables of its league reduction; see deviceRTL/result.c
+  uint64_t is_plain; // it has no atomics and makes no calls, so it cannot wait for anything
   // The rest is about its variant for long loops; see plugin/variant.c.
   uint32_t variant_threads; // that it must have; 0 if there is no variant
   uint32_t variant_rows;    // iterations of a thread that its loop takes at once
@@ -61,6 +62,7 @@ enum {
   // Iterations per thread of a long loop. Fewer leave the GPU busy starting teams; more make teams
   // drift apart in memory, which costs bandwidth.
   FERRY_STREAMING_ROWS = 4,
+  FERRY_SERIAL_BITS = 21,
   FERRY_RESULTS = 8, // variables of a league reduction that can bypass device memory
   // A league reduction that needs no more than these uses the workspace itself.
   FERRY_NEAR_SLOT_BYTES = 64 << 10,
@@ -82,8 +84,9 @@ union ferry_launch {
     uint64_t thread_limit : 11; // generic mode: the workers that regions may use
     uint64_t outbox_first : 12; // in pack units
     uint64_t outbox_count : 12;
-    uint64_t answers : 1;       // the results' parameters are their values
-    uint64_t has_far_slots : 1; // a league reduction uses the workspace's `far`
+    uint64_t answers : 1;                // the results' parameters are their values
+    uint64_t has_far_slots : 1;          // a league reduction uses the workspace's `far`
+    uint64_t serial : FERRY_SERIAL_BITS; // to raise `done` to
   };
 };
 
@@ -102,7 +105,7 @@ enum ferry_fault {
 
 // One per queue, in pinned host memory.
 struct ferry_mailbox {
-  uint32_t done;
+  uint32_t done;  // the serial number of the queue's last signal, which wraps
   uint32_t fault; // an enum ferry_fault, written to the first mailbox just before a kernel traps
   // The halves of each result, above a bit that says that they have come.
   _Alignas(64) uint64_t answers[FERRY_RESULTS][2];

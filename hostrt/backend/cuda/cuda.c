@@ -281,8 +281,9 @@ static struct status launch(backend_context *context, backend_stream *stream,
 }
 
 // With no flags, the write is ordered after the stream's earlier writes at system scope.
-static struct status signal_flag(backend_context *context, backend_stream *stream, uint32_t *flag) {
-  return IN_CONTEXT(context, cuStreamWriteValue32(stream, flag, 1, 0));
+static struct status signal_flag(backend_context *context, backend_stream *stream, uint32_t *flag,
+                                 uint32_t value) {
+  return IN_CONTEXT(context, cuStreamWriteValue32(stream, flag, value, 0));
 }
 
 static struct status poll_stream(backend_context *context, backend_stream *stream) {

@@ -194,8 +194,9 @@ static struct status launch(backend_context *context, backend_stream *stream,
   return league_run(&launch, options.sim_deadlock_seconds);
 }
 
-static struct status signal_flag(backend_context *context, backend_stream *stream, uint32_t *flag) {
-  *flag = 1;
+static struct status signal_flag(backend_context *context, backend_stream *stream, uint32_t *flag,
+                                 uint32_t value) {
+  __atomic_store_n(flag, value, __ATOMIC_RELEASE);
   return OK;
 }
 

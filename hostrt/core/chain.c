@@ -1,0 +1,52 @@
+#include "chain.h"
+#include "launch.h"
+#include "registry.h"
+
+// Whether entering would only count references.
+static bool is_resident(struct construct *construct) {
+  struct table *table = &construct->device->table;
+  bool is_resident = true;
+  pthread_mutex_lock(&table->lock);
+  FOR_EACH (item, construct->items) {
+    is_resident &= !has(item, MAP_PRIVATE | MAP_ALWAYS | MAP_POINTER_AND_OBJECT) &&
+                   item->clause != FROM_MAPPER;
+    if (!is_mapped_kind(item))
+      continue;
+    struct mapping *mapping =
+        item->size ? table_find(table, item_range(item)) : table_find_pointee(table, item->begin);
+    is_resident &= mapping && !mapping->is_busy;
+  }
+  pthread_mutex_unlock(&table->lock);
+  return is_resident;
+}
+
+bool chain_launch(struct queue **chain, struct flight *flight, struct device *device,
+                  const void *region, const struct kernel_arguments *arguments) {
+  struct kernel *kernel = registry_find_kernel(device, region);
+  if (!kernel || !kernel->is_resolved || !kernel->facts.is_plain ||
+      (*chain && (*chain)->device != device))
+    return false;
+  activity.kernel = kernel->name;
+  struct construct *construct = &flight->construct;
+  construct_list(construct, device, &(struct map_clauses){arguments->count, arguments->arrays});
+  if (!is_resident(construct)) {
+    free(construct->items.at);
+    return false;
+  }
+  construct->queue = *chain = *chain ?: queue_acquire(device);
+  construct->queue->is_chain = true;
+  construct_launch(construct, kernel, arguments);
+  flight->serial = queue_signal(construct->queue);
+  flight->activity = activity;
+  return true;
+}
+
+void chain_land(struct flight *flight) {
+  struct construct *construct = &flight->construct;
+  activity = flight->activity;
+  queue_await(construct->queue, flight->serial);
+  construct->queue = queue_acquire(construct->device);
+  construct_leave(construct);
+  construct_close(construct);
+  activity = (struct activity){0};
+}

@@ -1,0 +1,23 @@
+// A chain is a queue that several `nowait` regions share. Each is launched ahead of its task, while
+// those that it depends on are still running, and the stream keeps them in order.
+#ifndef FERRY_CHAIN_H
+#define FERRY_CHAIN_H
+
+#include "construct.h"
+#include "report.h"
+
+struct flight {
+  struct construct construct;
+  struct activity activity;
+  uint32_t serial;
+};
+
+// Launches the region on `*chain`, which is NULL for a new one. False, with nothing done, if the
+// region has data to move, could wait for anything, or is for another device.
+bool chain_launch(struct queue **chain, struct flight *flight, struct device *device,
+                  const void *region, const struct kernel_arguments *arguments);
+
+// Waits for the kernel and ends its construct. Any thread may, also while another launches.
+void chain_land(struct flight *flight);
+
+#endif
