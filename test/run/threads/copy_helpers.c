@@ -78,6 +78,9 @@ __attribute__((section(".preinit_array"), used)) static void (*const early)(void
 
 int main(int argc, char **argv) {
   const char *mode = argc > 1 ? argv[1] : "";
+  // With OMP_PROC_BIND, this binds the main thread to one CPU.
+#pragma omp parallel num_threads(2)
+  data[omp_get_thread_num()] = 0;
 #pragma omp target enter data map(alloc : data)
   if (strcmp(mode, "narrowed") == 0) {
     CPU_ZERO(&allowed);
