@@ -1,7 +1,7 @@
 // Translating the host's address of a function, or of a place in a table of virtual functions.
 #include "state.h"
 
-// Clang 22 never calls this; programs do. Any other address comes back as it is.
+// plugin/indirect.c adds the calls that Clang 22 does not. Any other address comes back as it is.
 void *__llvm_omp_indirect_call_lookup(void *address) {
   const struct ferry_indirect *entries = __ferry_device.indirects;
   for (uint64_t first = 0, end = __ferry_device.indirect_count; first < end;) {

@@ -6,9 +6,8 @@
 
 enum { TASK_FINAL = 0x2, TASK_HAS_DESTRUCTORS = 0x8 };
 
-OUT_OF_LINE task_t *__kmpc_omp_task_alloc(ident_t *loc, int32_t gtid, int32_t flags,
-                                          size_t task_bytes, size_t shareds_bytes,
-                                          task_fn routine) {
+task_t *__kmpc_omp_task_alloc(ident_t *loc, int32_t gtid, int32_t flags, size_t task_bytes,
+                              size_t shareds_bytes, task_fn routine) {
   task_bytes = __builtin_align_up(task_bytes, sizeof(void *));
   struct header *header = heap_or_fault(__ferry_heap_allocate_aligned(
       _Alignof(struct header), sizeof *header + task_bytes + shareds_bytes));
@@ -28,7 +27,7 @@ static void destroy(task_t *task, int32_t gtid) {
     header->stage = STAGE_ENDED;
 }
 
-OUT_OF_LINE void __kmpc_omp_task_begin_if0(ident_t *loc, int32_t gtid, task_t *task) {
+void __kmpc_omp_task_begin_if0(ident_t *loc, int32_t gtid, task_t *task) {
   struct header *header = header_of(task);
   header->is_running = true;
   header->outer_icvs = icvs();
@@ -44,7 +43,7 @@ OUT_OF_LINE void __kmpc_omp_task_begin_if0(ident_t *loc, int32_t gtid, task_t *t
 }
 
 // An untied task is cut into parts, each of which submits the task again for the next.
-OUT_OF_LINE void __kmpc_omp_task_complete_if0(ident_t *loc, int32_t gtid, task_t *task) {
+void __kmpc_omp_task_complete_if0(ident_t *loc, int32_t gtid, task_t *task) {
   struct header *header = header_of(task);
   while (header->has_next_part) {
     header->has_next_part = false;
@@ -56,22 +55,28 @@ OUT_OF_LINE void __kmpc_omp_task_complete_if0(ident_t *loc, int32_t gtid, task_t
   destroy(task, gtid);
 }
 
-OUT_OF_LINE void __ferry_run_task(task_t *task, int32_t gtid) {
+void __ferry_run_task(task_t *task, int32_t gtid) {
   header_of(task)->has_next_part = !is_task_cancelled();
   __kmpc_omp_task_begin_if0(NULL, gtid, task);
   __kmpc_omp_task_complete_if0(NULL, gtid, task);
 }
 
-OUT_OF_LINE int32_t __kmpc_omp_task_with_deps(ident_t *loc, int32_t gtid, task_t *task,
-                                              int32_t count, const struct dependence *list,
-                                              int32_t noalias_count, void *noalias_list) {
-  struct dependences dependences = {list, count};
+OUT_OF_LINE static void run_or_defer(task_t *task, int32_t gtid, struct dependences dependences) {
   // The children of a final task are undeferred.
   if (has_listed_tasks() && icvs().in_final)
     __ferry_await_dependences(dependences);
   else if (has_listed_tasks() && __ferry_defer_task(header_of(task), dependences))
-    return 0;
+    return;
   __ferry_run_task(task, gtid);
+}
+
+int32_t __kmpc_omp_task_with_deps(ident_t *loc, int32_t gtid, task_t *task, int32_t count,
+                                  const struct dependence *list, int32_t noalias_count,
+                                  void *noalias_list) {
+  if (__ferry_links_detach)
+    run_or_defer(task, gtid, (struct dependences){list, count});
+  else
+    __ferry_run_task(task, gtid);
   return 0;
 }
 

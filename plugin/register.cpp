@@ -29,6 +29,7 @@ struct Privatise : PassInfoMixin<Privatise> {
 
 void add_passes(PassBuilder &builder) {
   builder.registerPipelineStartEPCallback([](ModulePassManager &passes, OptimizationLevel level) {
+    passes.addPass(OnDevice<request_lookup>());
     if (level != OptimizationLevel::O0)
       passes.addPass(OnDevice<simplify_loops>());
   });
@@ -40,6 +41,10 @@ void add_passes(PassBuilder &builder) {
   builder.registerFullLinkTimeOptimizationEarlyEPCallback(
       [](ModulePassManager &passes, OptimizationLevel) {
         passes.addPass(OnDevice<drop_stray_facts>());
+      });
+  builder.registerFullLinkTimeOptimizationLastEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel) {
+        passes.addPass(OnDevice<translate_indirect_calls>());
       });
   builder.registerPeepholeEPCallback(
       [](FunctionPassManager &passes, OptimizationLevel) { passes.addPass(Privatise()); });

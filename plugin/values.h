@@ -50,10 +50,6 @@ static inline LLVMContextRef context_of(LLVMValueRef value) {
   return LLVMGetTypeContext(LLVMTypeOf(value));
 }
 
-static inline LLVMValueRef function_of(LLVMValueRef instruction) {
-  return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
-}
-
 static inline unsigned attribute_kind(const char *name) {
   return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }

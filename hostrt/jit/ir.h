@@ -15,6 +15,10 @@ static inline const char *name_of(LLVMValueRef value) {
   return LLVMGetValueName2(value, &length);
 }
 
+static inline LLVMValueRef function_of(LLVMValueRef instruction) {
+  return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
 // The module's function of that name, which is declared with this type if there is none.
 static inline LLVMValueRef declare_function(LLVMModuleRef module, const char *name,
                                             LLVMTypeRef type) {

@@ -1,7 +1,7 @@
 // What would hang a GPU is an error on the simulator, which says where the threads wait.
 // REQUIRES: sim
 // RUN: %compile
-// RUN: not %t barriers 2>&1 | %check --check-prefixes=CHECK,BARRIERS
+// RUN: %if nvptx %{ not %t barriers 2>&1 | %check --check-prefixes=CHECK,BARRIERS %}
 // RUN: %if nvptx %{ not %t warp 2>&1 | %check --check-prefixes=CHECK,WARP %}
 // RUN: env FERRY_SIM_DEADLOCK_SECONDS=1 not %t spin 2>&1 | %check --check-prefixes=CHECK,SPIN
 // RUN: env FERRY_SIM_DEADLOCK_SECONDS=1 not %t partial 2>&1 | %check --check-prefixes=CHECK,PART
@@ -21,6 +21,7 @@ int main(int argc, char **argv) {
   checkpoint_on_device();
   // CHECK: checkpoint
 
+  // For an AMD wave, see divergent_barrier.c.
   if (IS_CASE("barriers")) {
     // BARRIERS-NEXT: ferry: error: line [[#@LINE+3]], in main: target: the kernel failed on
     // BARRIERS-SAME: deadlock: the threads of team 0 wait for each other

@@ -17,7 +17,8 @@ struct adapter {
 enum { PARALLEL_REGION = 5, PARALLEL_WRAPPER, PARALLEL_CAPTURES, PARALLEL_COUNT };
 
 void adapt_task_routines(struct adapter *adapter);
-void expand_loops(struct adapter *adapter);
+struct status expand_loops(struct adapter *adapter);
+void repair_atomics(struct adapter *adapter);
 void share_regions(struct adapter *adapter);
 
 // Moves the locals whose address leaves the function to memory that the whole team can reach.
@@ -39,10 +40,6 @@ LLVMValueRef build_local(struct adapter *adapter, LLVMTypeRef type);
 
 static inline bool is_call_of(LLVMValueRef value, const char *prefix) {
   return LLVMIsACallInst(value) && starts_with(name_of(LLVMGetCalledValue(value)), prefix);
-}
-
-static inline LLVMValueRef function_of(LLVMValueRef instruction) {
-  return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
 }
 
 #define FOR_EACH_CALL(call, module, prefix)                                                        \

@@ -29,7 +29,8 @@ LLVMValueRef call_runtime(struct adapter *adapter, const char *name, LLVMTypeRef
   for (unsigned i = 0; i < count; i++)
     parameters[i] = LLVMTypeOf(arguments[i]);
   LLVMTypeRef type = LLVMFunctionType(result, parameters, count, false);
-  return build_call(adapter, declare_function(adapter->module, name, type), arguments);
+  return LLVMBuildCall2(adapter->builder, type, declare_function(adapter->module, name, type),
+                        arguments, count, "");
 }
 
 void add_attribute(struct adapter *adapter, LLVMValueRef call, const char *name) {

@@ -36,6 +36,18 @@ static void divide(struct adapter *adapter, struct share *share, const char *id,
   share->stride = LLVMBuildMul(builder, share->stride, members, "");
 }
 
+// Flang does not tell the runtime that a loop is `ordered`, so one thread runs it all. True if the
+// body had such a region.
+static bool remove_ordering(LLVMValueRef body) {
+  bool is_ordered = false;
+  FOR_EACH_INSTRUCTION (call, body)
+    if (is_call_of(call, "__kmpc_ordered") || is_call_of(call, "__kmpc_end_ordered")) {
+      LLVMInstructionEraseFromParent(call);
+      is_ordered = true;
+    }
+  return is_ordered;
+}
+
 // loop(captures, count) is: for (i = first; i < count; i += stride) body(i, captures);
 static LLVMValueRef build_loop(struct adapter *adapter, const struct kind *kind, LLVMValueRef body,
                                LLVMTypeRef index_type) {
@@ -49,10 +61,15 @@ static LLVMValueRef build_loop(struct adapter *adapter, const struct kind *kind,
   struct share share = {LLVMConstNull(adapter->i64), LLVMConstInt(adapter->i64, 1, false)};
   if (kind->spans_teams)
     divide(adapter, &share, "omp_get_team_num", "omp_get_num_teams");
-  if (kind->spans_threads)
+  bool is_ordered = remove_ordering(body);
+  if (kind->spans_threads && !is_ordered)
     divide(adapter, &share, "omp_get_thread_num", "omp_get_num_threads");
   LLVMValueRef count = LLVMBuildZExt(builder, LLVMGetParam(loop, 1), adapter->i64, "");
-  LLVMBuildBr(builder, test);
+  if (is_ordered)
+    LLVMBuildCondBr(builder, LLVMBuildIsNull(builder, query(adapter, "omp_get_thread_num"), ""),
+                    test, end);
+  else
+    LLVMBuildBr(builder, test);
 
   LLVMPositionBuilderAtEnd(builder, test);
   LLVMValueRef index = LLVMBuildPhi(builder, adapter->i64, "");
@@ -86,8 +103,13 @@ static void expand(struct adapter *adapter, const struct kind *kind, LLVMValueRe
   LLVMInstructionEraseFromParent(call);
 }
 
-void expand_loops(struct adapter *adapter) {
+struct status expand_loops(struct adapter *adapter) {
   for (const struct kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++)
     FOR_EACH_CALL (call, adapter->module, kind->prefix)
       expand(adapter, kind, call);
+  FOR_EACH_CALL (call, adapter->module, "__kmpc_ordered")
+    return fail(STATUS_FAILED,
+                "on a device, the `ordered` region in %s must be in the procedure of its loop",
+                name_of(function_of(call)));
+  return OK;
 }

@@ -32,7 +32,8 @@ static struct status adapt(const char *path) {
 
   hide_procedures(adapter.module);
   adapt_task_routines(&adapter);
-  expand_loops(&adapter);
+  repair_atomics(&adapter);
+  TRY(expand_loops(&adapter));
   share_regions(&adapter);
 
   if (LLVMVerifyModule(adapter.module, LLVMReturnStatusAction, &problem))

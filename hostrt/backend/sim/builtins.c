@@ -180,6 +180,8 @@ const struct builtin builtins[] = {
     PLAIN(BUILTIN_POLL, lane_poll),
     PLAIN(BUILTIN_YIELD, lane_yield),
     PLAIN(BUILTIN_SITE, set_site),
+    PLAIN(BUILTIN_ENTER, lane_enter),
+    PLAIN(BUILTIN_LEAVE, lane_leave),
     PLAIN("sim.trap", trap),
     PLAIN("sim.readsteadycounter", read_clock),
 

@@ -13,6 +13,9 @@ enum { SPACE_SHARED = 3, SPACE_PRIVATE = 5 };
 #define BUILTIN_POLL "sim.poll"
 #define BUILTIN_YIELD "sim.yield"
 #define BUILTIN_SITE "sim.site" // numbers the next call, in the order of the program's text
+// These two go around a call of a function that has such sites. The first numbers it likewise.
+#define BUILTIN_ENTER "sim.enter"
+#define BUILTIN_LEAVE "sim.leave"
 
 struct builtin {
   const char *name; // "sim.X" stands in for the intrinsic "llvm.X"

@@ -109,6 +109,25 @@ static bool may_be_polling(LLVMValueRef instruction) {
   }
 }
 
+#define HAS_SITES "sim.has_sites"
+
+static void mark_callers(LLVMValueRef function) {
+  FOR_EACH_USE (use, function) {
+    if (!LLVMIsAInstruction(LLVMGetUser(use)))
+      continue;
+    LLVMValueRef caller = function_of(LLVMGetUser(use));
+    if (!*function_attribute(caller, HAS_SITES)) {
+      LLVMAddTargetDependentFunctionAttr(caller, HAS_SITES, "true");
+      mark_callers(caller);
+    }
+  }
+}
+
+static bool needs_site(LLVMValueRef function) {
+  const struct builtin *builtin = find_builtin(name_of(function));
+  return builtin && builtin->needs_site;
+}
+
 static struct status rewrite_call(struct rewriter *rewriter, LLVMValueRef call) {
   LLVMValueRef callee = LLVMGetCalledValue(call);
   if (LLVMIsAInlineAsm(callee))
@@ -117,9 +136,13 @@ static struct status rewrite_call(struct rewriter *rewriter, LLVMValueRef call) 
       rewrite_ptx_float(rewriter, call, name_of(callee) + strlen("llvm.nvvm.")))
     return OK;
   LLVMSetInstructionCallConv(call, LLVMCCallConv);
-  const struct builtin *builtin = find_builtin(name_of(callee));
-  if (builtin && builtin->needs_site)
+  if (needs_site(callee)) {
     call_void_builtin(rewriter, BUILTIN_SITE, rewriter->sites++);
+  } else if (!LLVMIsAFunction(callee) || *function_attribute(callee, HAS_SITES)) {
+    call_void_builtin(rewriter, BUILTIN_ENTER, rewriter->sites++);
+    LLVMPositionBuilderBefore(rewriter->builder, LLVMGetNextInstruction(call));
+    call_void_builtin(rewriter, BUILTIN_LEAVE, 0);
+  }
   return OK;
 }
 
@@ -209,6 +232,9 @@ struct status rewrite_module(struct rewriter *rewriter, const char *triple, cons
   place_shared_variables(rewriter);
   FOR_EACH_GLOBAL (global, module)
     TRY(export_variable(rewriter, global));
+  FOR_EACH_FUNCTION (function, module)
+    if (needs_site(function))
+      mark_callers(function);
   FOR_EACH_FUNCTION (function, module)
     if (!LLVMIsDeclaration(function))
       TRY(rewrite_function(rewriter, function));

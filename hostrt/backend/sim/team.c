@@ -43,6 +43,24 @@ static void wait_in(uint64_t *set) {
   suspend(this_lane);
 }
 
+enum { SITE_BITS = 16, DEEPEST = 8 * sizeof(place_t) / SITE_BITS - 1 };
+
+static place_t at_depth(uint16_t site, uint32_t depth) {
+  return (place_t)site << SITE_BITS * (DEEPEST - MIN(depth, DEEPEST));
+}
+
+static place_t place_of(const struct lane *lane) {
+  return lane->calls | at_depth(lane->site, lane->depth);
+}
+
+void lane_enter(uint32_t site) {
+  if (this_lane->depth < DEEPEST)
+    this_lane->calls |= at_depth(site, this_lane->depth);
+  this_lane->depth++;
+}
+
+void lane_leave(void) { this_lane->calls &= ~at_depth(UINT16_MAX, --this_lane->depth); }
+
 void lane_barrier(uint32_t barrier) {
   this_lane->barrier = barrier;
   wait_in(&this_lane->warp->at_barrier);
@@ -125,14 +143,14 @@ static void release_masks(struct warp *warp) {
 
 // Lanes at an earlier instruction go first, so that they can catch up with the others, as they
 // would where a GPU's branches join.
-static void release_earliest_site(struct warp *warp) {
-  uint32_t earliest = UINT32_MAX;
-  FOR_EACH_LANE (lane, warp, warp->at_site)
-    earliest = MIN(earliest, lane->site);
+static uint64_t at_earliest_site(const struct warp *warp, uint64_t lanes) {
+  place_t earliest = -1;
+  FOR_EACH_LANE (lane, warp, lanes)
+    earliest = MIN(earliest, place_of(lane));
   uint64_t group = 0;
-  FOR_EACH_LANE (lane, warp, warp->at_site)
-    group |= lane->site == earliest ? bit_of(lane) : 0;
-  release(warp, group);
+  FOR_EACH_LANE (lane, warp, lanes)
+    group |= place_of(lane) == earliest ? bit_of(lane) : 0;
+  return group;
 }
 
 // All released lanes run before the next release, which would overwrite the values they are to
@@ -148,30 +166,40 @@ static void run_warp(struct team *team, struct warp *warp) {
     release_masks(warp);
     // An AMD wave goes no further while one of its lanes is still in a loop.
     if (!warp->ready && !(is_lockstep && warp->polling))
-      release_earliest_site(warp);
+      release(warp, at_earliest_site(warp, warp->at_site));
   } while (warp->ready);
 }
 
 // --- The team ---
 
-// Threads that have ended count as arrived, as they do on both vendors' GPUs. A warp whose lanes
-// are at different instructions never does.
+// Threads that have ended count as arrived, as they do on both vendors' GPUs. An NVIDIA warp whose
+// lanes are at different instructions never does. An AMD wave arrives once for each, as it runs its
+// branches one after the other. That is harmless only if no other wave counts along.
 static bool release_barrier(struct team *team) {
-  uint32_t barriers = 0;
+  uint32_t barriers = 0, live_warps = 0;
+  bool is_split = false;
   FOR_EACH_WARP (warp, team) {
     if (warp->at_barrier != warp->live)
       return false;
+    live_warps += warp->live != 0;
     FOR_EACH_LANE (lane, warp, warp->live) {
-      if (lane->site != warp->lanes[__builtin_ctzll(warp->live)].site)
-        return false;
+      is_split |= lane->site != warp->lanes[__builtin_ctzll(warp->live)].site;
       barriers |= 1u << lane->barrier;
     }
   }
-  if (barriers & (barriers - 1))
+  bool is_lockstep = team->launch->kernel->program->is_amdgcn;
+  if (barriers & (barriers - 1) || (is_split && !is_lockstep))
     return false;
+  if (is_split && live_warps > 1) {
+    snprintf(team->failure, sizeof team->failure,
+             "lanes of one wave of team %u are at different barriers, which an AMD GPU counts as "
+             "that many arrivals of the whole wave",
+             team->number);
+    return false;
+  }
   FOR_EACH_WARP (warp, team) {
-    warp->ready = warp->at_barrier;
-    warp->at_barrier = 0;
+    warp->ready = is_split ? at_earliest_site(warp, warp->at_barrier) : warp->at_barrier;
+    warp->at_barrier &= ~warp->ready;
   }
   return true;
 }
@@ -195,6 +223,8 @@ enum round team_run(struct team *team) {
     if (!release_barrier(team))
       break;
   }
+  if (*team->failure)
+    return ROUND_FAILED;
   char waits[128];
   team_describe_waits(team, waits, sizeof waits);
   snprintf(team->failure, sizeof team->failure,
@@ -231,6 +261,7 @@ void team_start(struct team *team, uint32_t number) {
   team->number = number;
   for (struct lane *lane = team->lanes; lane < team->lanes + team->launch->grid.threads; lane++) {
     lane->stack_pointer = fiber_prepare(lane->stack_top, lane_main);
+    lane->calls = lane->depth = 0;
     lane->warp->live |= bit_of(lane);
     lane->warp->ready |= bit_of(lane);
   }

@@ -35,6 +35,10 @@ static inline size_t team_shared_bytes(const struct launch *launch) {
   return launch->kernel->program->shared_bytes + launch->grid.shared_bytes;
 }
 
+// The sites of a lane's outermost calls, from the top bits down, and then its own. Lanes compare as
+// their places in the program's text would if all were inlined.
+typedef unsigned __int128 place_t;
+
 // Each lane that has not ended is in one of these sets, or running.
 struct warp {
   uint64_t live;
@@ -57,6 +61,8 @@ struct lane {
   uint32_t polls_left;
   uint32_t barrier;
   uint32_t site;
+  uint32_t depth; // of the calls that lead there
+  place_t calls;
   uint64_t group; // the lanes that it waits for, and then those that came
   uint64_t value;
 };
@@ -95,6 +101,8 @@ void team_describe_waits(const struct team *team, char *text, size_t size);
 
 // --- For the running lane ---
 
+void lane_enter(uint32_t site);
+void lane_leave(void);
 void lane_barrier(uint32_t barrier);
 // These two return the lanes that took part, whose values are then in the warp's `values`.
 uint64_t lane_meet_mask(uint64_t mask, uint64_t value);

@@ -1,5 +1,5 @@
 // RUN: %compile-c++ -Wno-openmp-mapping && %t
-// Clang translates no function pointer in mapped data, so a program looks it up itself.
+// Calls through the host's pointers in mapped data reach the device's functions.
 #include "offload.h"
 
 #pragma omp begin declare target device_type(nohost)
@@ -12,45 +12,50 @@ int squared(int x) { return omp_is_initial_device() ? -1 : x * x; }
 int negated(int x) { return omp_is_initial_device() ? -1 : -x; }
 #pragma omp end declare target
 
-#pragma omp begin declare target
-template <class T> T on_device(T address) {
-#if defined(__NVPTX__) || defined(__AMDGPU__)
-  address = reinterpret_cast<T>(__llvm_omp_indirect_call_lookup(reinterpret_cast<void *>(address)));
-#endif
-  return address;
-}
-#pragma omp end declare target
-
 struct Shape {
   virtual int corners() const { return 0; }
   virtual int area() const { return 0; }
 };
-struct Square : Shape {
+struct Coloured {
+  virtual int colour() const { return 0; }
+};
+struct Square : Shape, Coloured {
   int side = 5;
   int corners() const override { return 4; }
   int area() const override { return omp_is_initial_device() ? -1 : side * side; }
+  int colour() const override { return omp_is_initial_device() ? -1 : side + 1; }
 };
 
 int main() {
   struct {
-    int (*functions[4])(int);
-  } table = {{squared, negated, doubled, nullptr}};
+    int (*functions[3])(int);
+  } table = {{squared, negated, doubled}};
+  int sum = 0;
+#pragma omp target teams distribute parallel for map(to : table) reduction(+ : sum)
+  for (int i = 0; i < 300; i++)
+    sum += table.functions[i % 3](7);
+  EXPECT_EQ(sum, 100 * (49 - 7 + 14));
+
+#if defined(__NVPTX__) || defined(__AMDGPU__)
+#define LOOKUP(address) __llvm_omp_indirect_call_lookup(reinterpret_cast<void *>(address))
+#else
+#define LOOKUP(address) reinterpret_cast<void *>(address)
+#endif
 #pragma omp target map(to : table)
   {
-    DEVICE_EXPECT(on_device(table.functions[0])(7) == 49);
-    DEVICE_EXPECT(on_device(table.functions[1])(7) == -7);
-    DEVICE_EXPECT(on_device(on_device(table.functions[2]))(7) == 14);
-    DEVICE_EXPECT(!on_device(table.functions[3]));
+    DEVICE_EXPECT(LOOKUP(table.functions[0]) == reinterpret_cast<void *>(squared));
+    DEVICE_EXPECT(LOOKUP(&table) == &table);
   }
 
-  // The object's first word points into the host's table of virtual functions.
   Square square;
 #pragma omp target map(to : square)
   {
-    void *volatile *object = reinterpret_cast<void **>(&square);
-    *object = on_device(*object);
-    Shape *volatile shape = &square;
-    DEVICE_EXPECT(shape->corners() == 4 && shape->area() == 25);
+    Square own;
+    own.side = 3;
+    Shape *volatile shapes[] = {&square, &own};
+    Coloured *volatile coloured = &square;
+    DEVICE_EXPECT(shapes[0]->corners() == 4 && shapes[0]->area() == 25 && shapes[1]->area() == 9);
+    DEVICE_EXPECT(coloured->colour() == 6);
   }
   return verdict();
 }

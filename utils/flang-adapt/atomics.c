@@ -1,0 +1,38 @@
+// For an atomic operation on a complex number, Flang may give the size of a pointer instead of the
+// number's, and on amdgcn it gives pointers of 32 bits.
+#include "adapt.h"
+
+#include <llvm-c/Target.h>
+
+enum { SIZE, OBJECT, TEMPORARY };
+
+static uint64_t widest_access(struct adapter *adapter, LLVMValueRef pointer) {
+  uint64_t widest = 0;
+  FOR_EACH_USE (use, pointer) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (!LLVMIsALoadInst(user) && !LLVMIsAStoreInst(user))
+      continue;
+    LLVMTypeRef type = LLVMTypeOf(LLVMIsALoadInst(user) ? user : LLVMGetOperand(user, 0));
+    widest = MAX(widest, LLVMStoreSizeOfType(LLVMGetModuleDataLayout(adapter->module), type));
+  }
+  return widest;
+}
+
+void repair_atomics(struct adapter *adapter) {
+  FOR_EACH_CALL (call, adapter->module, "__atomic_") {
+    unsigned count = LLVMGetNumArgOperands(call);
+    LLVMValueRef arguments[count];
+    LLVMPositionBuilderBefore(adapter->builder, call);
+    for (unsigned i = 0; i < count; i++) {
+      arguments[i] = LLVMGetOperand(call, i);
+      if (LLVMGetTypeKind(LLVMTypeOf(arguments[i])) == LLVMPointerTypeKind)
+        arguments[i] = LLVMBuildAddrSpaceCast(adapter->builder, arguments[i], adapter->pointer, "");
+    }
+    uint64_t size = MAX(LLVMConstIntGetZExtValue(LLVMGetOperand(call, SIZE)),
+                        widest_access(adapter, LLVMGetOperand(call, TEMPORARY)));
+    arguments[SIZE] = LLVMConstInt(adapter->i64, size, false);
+    LLVMReplaceAllUsesWith(call, call_runtime(adapter, name_of(LLVMGetCalledValue(call)),
+                                              LLVMTypeOf(call), arguments, count));
+    LLVMInstructionEraseFromParent(call);
+  }
+}
