@@ -20,17 +20,6 @@ LLVMValueRef only_call(LLVMValueRef function, const char *prefix) {
   return found;
 }
 
-LLVMValueRef call_runtime(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
-                          LLVMValueRef *arguments, unsigned count) {
-  LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
-  LLVMTypeRef parameters[count];
-  for (unsigned i = 0; i < count; i++)
-    parameters[i] = LLVMTypeOf(arguments[i]);
-  LLVMTypeRef type = LLVMFunctionType(result, parameters, count, false);
-  LLVMValueRef function = LLVMGetOrInsertFunction(module, name, strlen(name), type);
-  return LLVMBuildCall2(builder, type, function, arguments, count, "");
-}
-
 static uint64_t common_divisor(uint64_t a, uint64_t b) { return b ? common_divisor(b, a % b) : a; }
 
 static void add_indices(struct place *place, LLVMValueRef element, LLVMTargetDataRef layout) {

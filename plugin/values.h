@@ -17,10 +17,6 @@ const char *callee_name(LLVMValueRef instruction);
 // The one call in the function to a name with this prefix; NULL if there are none or several.
 LLVMValueRef only_call(LLVMValueRef function, const char *prefix);
 
-// Declares the function if need be, and calls it at the builder's position.
-LLVMValueRef call_runtime(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
-                          LLVMValueRef *arguments, unsigned count);
-
 // Where a pointer points, seen through casts and indexing.
 struct place {
   LLVMValueRef base;

@@ -22,7 +22,19 @@ static inline LLVMValueRef function_of(LLVMValueRef instruction) {
 // The module's function of that name, which is declared with this type if there is none.
 static inline LLVMValueRef declare_function(LLVMModuleRef module, const char *name,
                                             LLVMTypeRef type) {
-  return LLVMGetNamedFunction(module, name) ?: LLVMAddFunction(module, name, type);
+  return LLVMGetOrInsertFunction(module, name, strlen(name), type);
+}
+
+// Declares the function if need be, and calls it at the builder's position.
+static inline LLVMValueRef call_runtime(LLVMBuilderRef builder, const char *name,
+                                        LLVMTypeRef result, LLVMValueRef *arguments,
+                                        unsigned count) {
+  LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+  LLVMTypeRef parameters[count + 1];
+  for (unsigned i = 0; i < count; i++)
+    parameters[i] = LLVMTypeOf(arguments[i]);
+  LLVMTypeRef type = LLVMFunctionType(result, parameters, count, false);
+  return LLVMBuildCall2(builder, type, declare_function(module, name, type), arguments, count, "");
 }
 
 // The body may erase the element at hand.

@@ -30,8 +30,6 @@ LLVMValueRef start_function(struct adapter *adapter, LLVMValueRef model, const c
 
 // With as many of the arguments as the function takes.
 LLVMValueRef build_call(struct adapter *adapter, LLVMValueRef function, LLVMValueRef *arguments);
-LLVMValueRef call_runtime(struct adapter *adapter, const char *name, LLVMTypeRef result,
-                          LLVMValueRef *arguments, unsigned count);
 
 void add_attribute(struct adapter *adapter, LLVMValueRef call, const char *name);
 

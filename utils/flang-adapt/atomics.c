@@ -31,7 +31,7 @@ void repair_atomics(struct adapter *adapter) {
     uint64_t size = MAX(LLVMConstIntGetZExtValue(LLVMGetOperand(call, SIZE)),
                         widest_access(adapter, LLVMGetOperand(call, TEMPORARY)));
     arguments[SIZE] = LLVMConstInt(adapter->i64, size, false);
-    LLVMReplaceAllUsesWith(call, call_runtime(adapter, name_of(LLVMGetCalledValue(call)),
+    LLVMReplaceAllUsesWith(call, call_runtime(adapter->builder, name_of(LLVMGetCalledValue(call)),
                                               LLVMTypeOf(call), arguments, count));
     LLVMInstructionEraseFromParent(call);
   }

@@ -23,16 +23,6 @@ LLVMValueRef build_call(struct adapter *adapter, LLVMValueRef function, LLVMValu
                         LLVMCountParams(function), "");
 }
 
-LLVMValueRef call_runtime(struct adapter *adapter, const char *name, LLVMTypeRef result,
-                          LLVMValueRef *arguments, unsigned count) {
-  LLVMTypeRef parameters[count + 1];
-  for (unsigned i = 0; i < count; i++)
-    parameters[i] = LLVMTypeOf(arguments[i]);
-  LLVMTypeRef type = LLVMFunctionType(result, parameters, count, false);
-  return LLVMBuildCall2(adapter->builder, type, declare_function(adapter->module, name, type),
-                        arguments, count, "");
-}
-
 void add_attribute(struct adapter *adapter, LLVMValueRef call, const char *name) {
   unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
   LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,

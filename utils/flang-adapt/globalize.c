@@ -70,7 +70,7 @@ static LLVMValueRef make_start(struct adapter *adapter, LLVMValueRef function) {
     init = LLVMGetNextInstruction(init);
   LLVMBasicBlockRef block = init ? LLVMGetSuccessor(LLVMGetBasicBlockTerminator(entry), 0) : entry;
   LLVMPositionBuilderBefore(adapter->builder, LLVMGetFirstInstruction(block));
-  LLVMValueRef start = call_runtime(adapter, "llvm.donothing", adapter->none, NULL, 0);
+  LLVMValueRef start = call_runtime(adapter->builder, "llvm.donothing", adapter->none, NULL, 0);
   if (init)
     FOR_EACH_IR (instruction, first, LLVMGetNextInstruction) {
       if (instruction == init)
@@ -99,11 +99,12 @@ static LLVMValueRef allocate_fixed(struct adapter *adapter, struct frame *frame,
                                    LLVMValueRef local) {
   LLVMPositionBuilderBefore(adapter->builder, frame->start);
   LLVMValueRef size = build_size(adapter, local);
-  LLVMValueRef memory = call_runtime(adapter, "__kmpc_alloc_shared", adapter->pointer, &size, 1);
+  LLVMValueRef memory =
+      call_runtime(adapter->builder, "__kmpc_alloc_shared", adapter->pointer, &size, 1);
   LLVMSetInstrParamAlignment(memory, LLVMAttributeReturnIndex, SHARED_ALIGNMENT);
   FOR_EACH (exit, frame->exits) {
     LLVMPositionBuilderBefore(adapter->builder, *exit);
-    *exit = call_runtime(adapter, "__kmpc_free_shared", adapter->none,
+    *exit = call_runtime(adapter->builder, "__kmpc_free_shared", adapter->none,
                          (LLVMValueRef[]){memory, size}, 2);
   }
   return memory;
@@ -113,7 +114,7 @@ static void free_block(struct adapter *adapter, LLVMValueRef holder) {
   LLVMValueRef arguments[] = {LLVMConstNull(adapter->i32),
                               LLVMBuildLoad2(adapter->builder, adapter->pointer, holder, ""),
                               LLVMConstNull(adapter->pointer)};
-  call_runtime(adapter, "__kmpc_free", adapter->none, arguments, COUNT_OF(arguments));
+  call_runtime(adapter->builder, "__kmpc_free", adapter->none, arguments, COUNT_OF(arguments));
 }
 
 // An automatic array may be made any number of times. Each block lasts until the next is needed.
@@ -132,8 +133,8 @@ static LLVMValueRef allocate_automatic(struct adapter *adapter, struct frame *fr
   free_block(adapter, holder);
   LLVMValueRef arguments[] = {LLVMConstNull(adapter->i32), build_size(adapter, local),
                               LLVMConstNull(adapter->pointer)};
-  LLVMValueRef memory =
-      call_runtime(adapter, "__kmpc_alloc", adapter->pointer, arguments, COUNT_OF(arguments));
+  LLVMValueRef memory = call_runtime(adapter->builder, "__kmpc_alloc", adapter->pointer, arguments,
+                                     COUNT_OF(arguments));
   LLVMBuildStore(builder, memory, holder);
   return memory;
 }

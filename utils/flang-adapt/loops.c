@@ -24,8 +24,9 @@ struct share {
 };
 
 static LLVMValueRef query(struct adapter *adapter, const char *routine) {
-  return LLVMBuildZExt(adapter->builder, call_runtime(adapter, routine, adapter->i32, NULL, 0),
-                       adapter->i64, "");
+  return LLVMBuildZExt(adapter->builder,
+                       call_runtime(adapter->builder, routine, adapter->i32, NULL, 0), adapter->i64,
+                       "");
 }
 
 static void divide(struct adapter *adapter, struct share *share, const char *id, const char *size) {
@@ -97,7 +98,8 @@ static void expand(struct adapter *adapter, const struct kind *kind, LLVMValueRe
   // Flang emits no barrier after `do`, with `nowait` or without.
   if (!kind->spans_teams) {
     LLVMValueRef arguments[] = {LLVMGetOperand(call, LOOP_IDENT), LLVMConstNull(adapter->i32)};
-    add_attribute(adapter, call_runtime(adapter, "__kmpc_barrier", adapter->none, arguments, 2),
+    add_attribute(adapter,
+                  call_runtime(adapter->builder, "__kmpc_barrier", adapter->none, arguments, 2),
                   "convergent");
   }
   LLVMInstructionEraseFromParent(call);

@@ -64,7 +64,7 @@ static LLVMValueRef build_wrapper(struct adapter *adapter, LLVMValueRef region) 
   LLVMValueRef list = build_local(adapter, adapter->pointer);
   arguments[0] = arguments[1] = build_local(adapter, adapter->i32);
   LLVMBuildStore(builder, LLVMGetParam(wrapper, 1), arguments[0]);
-  call_runtime(adapter, "__kmpc_get_shared_variables", adapter->none, &list, 1);
+  call_runtime(adapter->builder, "__kmpc_get_shared_variables", adapter->none, &list, 1);
   LLVMValueRef captures = LLVMBuildLoad2(builder, adapter->pointer, list, "");
   for (unsigned i = 2; i < count; i++) {
     LLVMValueRef index = LLVMConstInt(adapter->i64, i - 2, false);
