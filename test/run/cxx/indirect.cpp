@@ -1,6 +1,8 @@
-// RUN: %compile-c++ -Wno-openmp-mapping && %t
+// RUN: %compile-c++ && %t
 // Calls through the host's pointers in mapped data reach the device's functions.
 #include "offload.h"
+
+#pragma clang diagnostic ignored "-Wopenmp-mapping"
 
 #pragma omp begin declare target device_type(nohost)
 extern "C" void *__llvm_omp_indirect_call_lookup(void *address);

@@ -55,7 +55,7 @@ static void sections_and_reductions(Mode mode, int threads) {
   });
   EXPECT_EQ(skipped, !is_active);
   EXPECT(is_active || cancelled == N);
-  EXPECT_EQ(sum, N * (N - 1) / 2);
+  EXPECT_EQ(sum, N * (N - 1) / 2.0);
 }
 
 // Clang emits invalid code for a reduction that stands in a region with `cancel parallel`.
@@ -117,6 +117,7 @@ static void cancel_then_work(int threads, int *counts) {
 
 static void later_regions(Mode mode, int threads) {
   int counts[4] = {0};
+  // NOLINTNEXTLINE(bugprone-branch-clone): it does not look into the constructs
   if (mode == SPMD) {
 #pragma omp target teams num_teams(1) thread_limit(LARGEST_TEAM_SIZE + WARP_SIZE)
     cancel_then_work(threads, counts);
