@@ -1,10 +1,11 @@
 // The harness of every benchmark program, in C or CUDA C++: choosing cases, timing and checking.
 //
-//   PROGRAM [--shrink N] [CASE...]
+//   PROGRAM [--shrink N] [CASE[@SIZE]...]
 //
 // prints "CASE ok MICROSECONDS REPEATS" or "CASE failed REASON" for each case, and exits with 1 if
 // any failed. --shrink, or BENCH_SHRINK, divides the sizes by N and makes the fewest calls, which
-// turns a program into a test that a simulator can finish.
+// turns a program into a test that a simulator can finish. A case with a size of its own is one
+// point of many, and is timed more briefly.
 #ifndef BENCH_H
 #define BENCH_H
 
@@ -24,6 +25,7 @@ enum {
   BENCH_WARM_UP_US = 30000, // Long enough for an idle GPU to raise its clocks.
   BENCH_BUDGET_US = 150000, // Trades a steady median against the length of the whole comparison.
   BENCH_SLOW_US = 1000000,  // A call that takes longer is timed only once.
+  BENCH_BRIEF_DIVISOR = 16,
   BENCH_MIN_REPEATS = 3,
   BENCH_MAX_REPEATS = 16384,
   BENCH_STAMPS = 1000,
@@ -39,6 +41,7 @@ struct bench {
                    // `calls`, so what an earlier call left behind cannot pass for the last one's.
 
   bool shrunk, warm;
+  double haste; // Divides the times of warming up and of repeating.
   double phase_start, call_start;
   size_t repeats;
   double times[BENCH_MAX_REPEATS];
@@ -79,7 +82,7 @@ static inline double bench_now_us(void) {
 static inline bool bench_has_enough(const struct bench *b, double elapsed) {
   if (b->repeats < BENCH_MIN_REPEATS)
     return b->times[0] > BENCH_SLOW_US;
-  return b->shrunk || elapsed >= BENCH_BUDGET_US || b->repeats == BENCH_MAX_REPEATS;
+  return b->shrunk || elapsed * b->haste >= BENCH_BUDGET_US || b->repeats == BENCH_MAX_REPEATS;
 }
 
 // `while (bench_repeat(b)) call;` warms up, then times each pass through the loop.
@@ -93,7 +96,7 @@ static inline bool bench_repeat(struct bench *b) {
     b->times[b->repeats++] = now - b->call_start;
     if (bench_has_enough(b, now - b->phase_start))
       return false;
-  } else if (b->shrunk || now - b->phase_start >= BENCH_WARM_UP_US) {
+  } else if (b->shrunk || (now - b->phase_start) * b->haste >= BENCH_WARM_UP_US) {
     b->warm = true;
     b->phase_start = now;
   }
@@ -236,41 +239,47 @@ struct bench_case {
   size_t n, width;
 };
 
-// The result stays a multiple of 4, so that 16-byte loads need no remainder loop, but is seldom a
-// multiple of a warp, so that a shrunken run tests partly filled teams.
+// The result is seldom a multiple of a warp, so that a shrunken run tests partly filled teams.
 static inline size_t bench_shrink(size_t n, size_t divisor) {
   size_t shrunk = n / divisor / 4 * 4 + 4;
   return shrunk < n ? shrunk : n;
 }
 
-static inline bool bench_run(const struct bench_case *c, size_t divisor) {
+static inline size_t bench_parse_count(const char *text) {
+  char *end;
+  long count = strtol(text, &end, 10);
+  if (*end || count < 1)
+    bench_die("a size, or a factor to shrink by, must be a positive whole number, not '%s'", text);
+  return count;
+}
+
+static inline bool bench_run(const struct bench_case *c, const char *label, size_t divisor) {
   static struct bench b;
   memset(&b, 0, sizeof b);
-  b.n = bench_shrink(c->n, divisor);
+  const char *size = strchr(label, '@');
+  b.n = bench_shrink(size ? bench_parse_count(size + 1) : c->n, divisor);
+#ifdef __CUDACC__
+  // The twins' 16-byte loads have no remainder loop.
+  b.n = size ? (b.n + 3) / 4 * 4 : b.n;
+#endif
   b.width = c->width;
   b.shrunk = divisor > 1;
+  b.haste = size ? BENCH_BRIEF_DIVISOR : 1;
   c->job(&b);
   if (b.failure[0])
-    printf("%s failed %s\n", c->name, b.failure);
+    printf("%s failed %s\n", label, b.failure);
   else
-    printf("%s ok %.3f %zu\n", c->name, bench_median(&b), b.repeats);
+    printf("%s ok %.3f %zu\n", label, bench_median(&b), b.repeats);
   fflush(stdout);
   return !b.failure[0];
 }
 
-static inline size_t bench_parse_divisor(const char *text) {
-  char *end;
-  long divisor = strtol(text, &end, 10);
-  if (*end || divisor < 1)
-    bench_die("the factor to shrink by must be a positive whole number, not '%s'", text);
-  return divisor;
-}
-
 static inline const struct bench_case *bench_find(const struct bench_case *c, const char *name) {
+  size_t length = strcspn(name, "@");
   for (; c->name; c++)
-    if (c->job && strcmp(c->name, name) == 0)
+    if (c->job && strlen(c->name) == length && strncmp(c->name, name, length) == 0)
       return c;
-  bench_die("this program has no case '%s'; usage: [--shrink N] [CASE...]", name);
+  bench_die("this program has no case '%s'; usage: [--shrink N] [CASE[@SIZE]...]", name);
 }
 
 static inline int bench_main(int argc, char **argv) {
@@ -286,14 +295,14 @@ static inline int bench_main(int argc, char **argv) {
     shrink = argv[2];
     first = 3;
   }
-  size_t divisor = shrink ? bench_parse_divisor(shrink) : 1;
+  size_t divisor = shrink ? bench_parse_count(shrink) : 1;
 
   bool passed = true;
   for (int i = first; i < argc; i++)
-    passed &= bench_run(bench_find(cases, argv[i]), divisor);
+    passed &= bench_run(bench_find(cases, argv[i]), argv[i], divisor);
   for (const struct bench_case *c = cases; first == argc && c->name; c++)
     if (c->job)
-      passed &= bench_run(c, divisor);
+      passed &= bench_run(c, c->name, divisor);
   return passed ? 0 : 1;
 }
 

@@ -18,6 +18,7 @@ enum {
   TILE_SWEEPS = 14,  // With the load and the store, 16 parallel regions.
   MAPPED_INPUTS = 7, // With the output, 8 arrays.
   HOST_THREADS = 8,
+  BINS = 16,
 };
 
 // ---- Inputs
@@ -37,12 +38,14 @@ ANYWHERE double sample(enum series series, size_t i) {
 #define SPIKE 1000.5
 
 ANYWHERE double input(enum series series, size_t i, size_t n) {
-  if (series == SERIES_SPIKED && i == n / 3)
-    return -SPIKE;
   if (series == SERIES_SPIKED && i == n - 1)
     return SPIKE;
+  if (series == SERIES_SPIKED && i == n / 3)
+    return -SPIKE;
   return sample(series, i);
 }
+
+ANYWHERE int bin_of(size_t i) { return (int)(sample(SERIES_X, i) * 64) % BINS; }
 
 // Sizes vary, so that the compiler cannot move the block to the stack.
 ANYWHERE size_t scratch_length(size_t i) { return 1 + i % 8; }
@@ -95,6 +98,11 @@ static inline double stencil_at(const struct bench *b, size_t i) {
 }
 
 static inline double dot_at(const struct bench *b, size_t i) { return x_at(b, i) * y_at(b, i); }
+
+static inline double in_first_bin_at(const struct bench *b, size_t i) {
+  (void)b;
+  return bin_of(i) == 0;
+}
 
 static inline double gemv_at(const struct bench *b, size_t i) {
   double sum = 0;

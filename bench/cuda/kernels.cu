@@ -48,6 +48,22 @@ void job_scale(bench *b) {
   out.check(b, scale_at);
 }
 
+// The GPU hands out blocks as it has room for them, which is CUDA's dynamic schedule.
+__global__ static void accumulate(double *__restrict__ y, const double *__restrict__ x, size_t n,
+                                  Signal signal) {
+  for (size_t i = grid_thread(); i < n; i += grid_threads())
+    y[i] += x[i];
+  signal.finish();
+}
+
+void job_dynamic(bench *b) {
+  Resident<double> x(SERIES_X, b->n), y(SERIES_Y, b->n);
+  Loop loop(accumulate, b->n);
+  while (bench_repeat(b))
+    loop(y.data, x.data, b->n);
+  y.check(b, dynamic_at);
+}
+
 // Planes per thread: more of them save loads, and leave fewer threads to hide the latency.
 constexpr int STENCIL_DEPTH = 8;
 

@@ -1,28 +1,6 @@
 // Parallel regions inside a loop over teams, with sequential code between them.
 #include "program.h"
 
-void job_gemv(struct bench *b) {
-  size_t rows = b->n, columns = b->width;
-  double *matrix = resident_doubles(SERIES_X, rows * columns);
-  double *vector = resident_doubles(SERIES_Y, columns);
-  double *out = resident_poison(rows * sizeof(double));
-  while (bench_repeat(b)) {
-    double factor = b->stamp;
-#pragma omp target teams distribute
-    for (size_t i = 0; i < rows; i++) {
-      double sum = 0;
-#pragma omp parallel for reduction(+ : sum)
-      for (size_t j = 0; j < columns; j++)
-        sum += matrix[i * columns + j] * vector[j];
-      out[i] = factor * sum;
-    }
-  }
-  check_resident(b, out, sizeof *out, rows, gemv_at);
-  release(out);
-  release(vector);
-  release(matrix);
-}
-
 void job_team_local(struct bench *b) {
   size_t tiles = b->n;
   double *in = resident_doubles(SERIES_X, tiles * TILE);

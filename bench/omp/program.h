@@ -31,10 +31,10 @@ static inline float *resident_floats(enum series series, size_t n) {
 
 // All ones is a NaN as a float and as a double.
 static inline void *resident_poison(size_t bytes) {
-  uint64_t *array = resident(bytes);
+  uint32_t *array = resident(bytes);
 #pragma omp target teams distribute parallel for
-  for (size_t i = 0; i < bytes / sizeof(uint64_t); i++)
-    array[i] = UINT64_MAX;
+  for (size_t i = 0; i < bytes / sizeof *array; i++)
+    array[i] = UINT32_MAX;
   return array;
 }
 

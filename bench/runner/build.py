@@ -12,12 +12,24 @@ from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from .suite import Program, Suite, UsageError, excerpt, ferry_libraries, llvm_wrapper
+from .suite import FERRIES, Program, Suite, UsageError, excerpt, libraries, llvm_wrapper
 
 SOURCES = Path(__file__).resolve().parent.parent
 CASE = re.compile(r'^CASE\("([^"]+)",\s*(\w+),.*"([^"]+)"\)$', re.MULTILINE)
 JOB = re.compile(r"^void job_(\w+)\(", re.MULTILINE)
+FURTHER_CASES = "// Further cases"
 LIBOMP = "libomp.so.5"
+LIBGOMP = ["libgomp.so.1", "libgomp-plugin-nvptx.so.1"]
+
+# GCC's assembler would check its PTX with a ptxas that may be too new for it.
+GCC_FLAGS = [
+    "-fopenmp",
+    "-foffload=nvptx-none",
+    "-foffload-options=-Wa,--no-verify -latomic",
+    "-fcf-protection=none",
+    "-fno-stack-protector",
+    "-no-pie",
+]
 
 
 @dataclass(frozen=True)
@@ -25,6 +37,7 @@ class Toolchains:
     arch: str
     ferry: Path
     llvm: Path | None
+    gcc: str | None
 
 
 @dataclass(frozen=True)
@@ -33,29 +46,43 @@ class Recipe:
     name: str
     compiler: list[str]
     sources: list[Path]
+    c_compiler: list[str] | None = None
+    """For the first source, if the others are in another language."""
 
-    def command(self) -> list[str]:
-        return [*self.compiler, *map(str, self.sources)]
+    def commands(self, output: Path) -> Iterator[list[str]]:
+        first, *others = map(str, self.sources)
+        if self.c_compiler:
+            yield [*self.c_compiler, "-c", first, "-o", f"{output}.o"]
+            first = f"{output}.o"
+        yield [*self.compiler, first, *others, "-o", str(output)]
 
     def jobs(self) -> set[str]:
         return {job for path in self.sources for job in JOB.findall(path.read_text())}
 
     def fingerprint(self) -> str:
         """Changes when the command, a source or any header does."""
-        digest = hashlib.sha256(repr(self.command()).encode())
-        shared = [*SOURCES.glob("*.h"), SOURCES / "cases.def"]
-        local = self.sources[0].parent.glob("*.*h")
-        for path in sorted([*self.sources, *shared, *local]):
+        digest = hashlib.sha256(repr(self).encode())
+        headers = [*SOURCES.rglob("*.h"), *SOURCES.rglob("*.cuh"), SOURCES / "cases.def"]
+        for path in sorted([*self.sources, *headers]):
             digest.update(path.read_bytes())
         return digest.hexdigest()
 
 
 def recipes(tools: Toolchains) -> Iterator[Recipe]:
-    ferry_cc = [str(tools.ferry / "bin" / "ferry-cc"), f"--offload-arch={tools.arch}"]
-    for source in sorted((SOURCES / "omp").glob("*.c")):
-        yield Recipe("ferry", source.stem, [*ferry_cc, "-O3"], [source])
+    def ferry(driver: str) -> list[str]:
+        return [str(tools.ferry / "bin" / driver), f"--offload-arch={tools.arch}", "-O3"]
+
+    jobs, loops = SOURCES / "loops" / "jobs.c", SOURCES / "loops" / "loops.c"
+    programs = {source.stem: [source] for source in sorted((SOURCES / "omp").glob("*.c"))}
+    for name, sources in {"loops": [jobs, loops], **programs}.items():
+        yield Recipe("ferry", name, ferry("ferry-cc"), sources)
         if tools.llvm:
-            yield Recipe("llvm", source.stem, [str(tools.llvm / "cc"), "-O3"], [source])
+            yield Recipe("llvm", name, [str(tools.llvm / "cc"), "-O3"], sources)
+        if tools.gcc:
+            yield Recipe("gcc", name, [tools.gcc, *GCC_FLAGS, "-O3"], sources)
+    for runtime, driver, suffix in ("cxx", "c++", ".cpp"), ("fortran", "flang", ".f90"):
+        sources = [jobs, loops.with_suffix(suffix)]
+        yield Recipe(runtime, "loops", ferry(f"ferry-{driver}"), sources, ferry("ferry-cc"))
     if tools.arch.startswith("sm_"):
         nvcc = ["nvcc", f"-arch={tools.arch}", "-std=c++17", "-O3", "-Xlinker=-s"]
         main, cub = SOURCES / "cuda" / "main.cu", SOURCES / "cuda" / "cub.cu"
@@ -71,39 +98,38 @@ def compile_program(recipe: Recipe, output: Path) -> str | None:
     stamp, fingerprint = output.with_suffix(".stamp"), recipe.fingerprint()
     current = output.exists() and stamp.exists() and stamp.read_text() == fingerprint
     # Ferry's device runtime is linked into its programs, and no fingerprint sees it.
-    if current and recipe.runtime != "ferry":
+    if current and recipe.runtime not in FERRIES:
         return None
     sys.stderr.write(f"building {recipe.runtime}/{recipe.name}\n")
     output.parent.mkdir(parents=True, exist_ok=True)
     output.unlink(missing_ok=True)
-    command = [*recipe.command(), "-o", str(output)]
-    try:
-        result = subprocess.run(command, capture_output=True, text=True, check=False)
-    except OSError as error:
-        return f"cannot run {command[0]}: {error.strerror}"
-    sys.stderr.write(result.stderr)
-    if result.returncode != 0:
-        return excerpt(result.stderr) or f"{command[0]} exited with {result.returncode}"
+    for command in recipe.commands(output):
+        try:
+            result = subprocess.run(command, capture_output=True, text=True, check=False)
+        except OSError as error:
+            return f"cannot run {command[0]}: {error.strerror}"
+        sys.stderr.write(result.stderr)
+        if result.returncode != 0:
+            output.unlink(missing_ok=True)
+            return excerpt(result.stderr) or f"{command[0]} exited with {result.returncode}"
     stamp.write_text(fingerprint)
     return None
 
 
-def find_libomp(program: Path) -> Path:
-    """The host runtime that the loader picks for this program on the build machine."""
+def find_library(program: Path, name: str) -> Path:
+    """The one that the loader picks for this program on the build machine."""
     listing = subprocess.run(["ldd", program], capture_output=True, text=True, check=False)
-    found = re.search(rf"{re.escape(LIBOMP)} => (/.*) \(", listing.stdout)
+    found = re.search(rf"{re.escape(name)} => (/.*) \(", listing.stdout)
     if not found:
-        raise UsageError(f"cannot find the {LIBOMP} that {program} needs")
+        raise UsageError(f"cannot find the {name} that {program} needs")
     return Path(found[1])
 
 
-def bundle_ferry(ferry: Path, program: Path, folder: Path) -> None:
-    libraries = ferry_libraries(folder)
-    shutil.rmtree(libraries, ignore_errors=True)
-    libraries.mkdir()
-    shutil.copy(find_libomp(program), libraries)
-    for library in (ferry / "lib").glob("libferry.so*"):
-        shutil.copy(library, libraries, follow_symlinks=False)
+def bundle_libraries(paths: list[Path], target: Path) -> None:
+    shutil.rmtree(target, ignore_errors=True)
+    target.mkdir(parents=True)
+    for path in paths:
+        shutil.copy(path, target)
 
 
 def bundle_llvm(stock: Path, folder: Path) -> None:
@@ -128,7 +154,9 @@ def build(folder: Path, tools: Toolchains, runtimes: list[str], patterns: list[s
     if folder == SOURCES:
         raise UsageError("build into a folder other than the sources")
     folder.mkdir(parents=True, exist_ok=True)
-    cases = CASE.findall((SOURCES / "cases.def").read_text())
+    table = (SOURCES / "cases.def").read_text()
+    cases = CASE.findall(table)
+    headline = [name for name, _, _ in CASE.findall(table.partition(FURTHER_CASES)[0])]
 
     def names_in(recipe: Recipe) -> list[str]:
         jobs = recipe.jobs()
@@ -151,11 +179,15 @@ def build(folder: Path, tools: Toolchains, runtimes: list[str], patterns: list[s
         programs = list(pool.map(make, wanted))
 
     built = {p.runtime: p.path(folder) for p in programs if not p.build_error}
-    if "ferry" in built:
-        bundle_ferry(tools.ferry, built["ferry"], folder)
+    for runtime in built.keys() & FERRIES:
+        needed = [find_library(built[runtime], name) for name in (LIBOMP, "libferry.so.0")]
+        bundle_libraries(needed, libraries(folder, runtime))
+    if "gcc" in built:
+        home = find_library(built["gcc"], LIBGOMP[0]).parent
+        bundle_libraries([home / name for name in LIBGOMP], libraries(folder, "gcc"))
     if tools.llvm and "llvm" in built:
         bundle_llvm(tools.llvm, folder)
     bundle_runner(folder)
-    suite = Suite({name: title for name, _, title in cases}, programs)
+    suite = Suite({name: title for name, _, title in cases}, programs, headline)
     suite.save(folder)
     return suite

@@ -1,9 +1,10 @@
-"""Times Ferry, LLVM's offload runtime and hand-written CUDA on the same jobs.
+"""Times Ferry, the offload runtimes of LLVM and GCC, and hand-written CUDA on the same jobs.
 
   compare build DIR   compiles everything into DIR, which can then be moved to a
                       machine that has only Python and the GPU's driver
   compare run DIR     runs it and prints the table; DIR holds a copy of this command
-  compare             does both, in the 'bench' folder of Ferry's build folder
+  compare plot FILE   draws FILE, the JSON of a sweep, as a PNG beside it; needs matplotlib
+  compare             builds and runs, in the 'bench' folder of Ferry's build folder
 
 Times are microseconds per call, host to host: the best of the rounds' medians.
 The exit status is 1 if any of Ferry's programs failed, in whatever way.
@@ -19,7 +20,8 @@ from pathlib import Path
 from .build import SOURCES, Toolchains, build
 from .report import Report
 from .run import Settings, run
-from .suite import RUNTIMES, Suite, UsageError
+from .suite import FERRIES, RUNTIMES, Suite, UsageError
+from .sweep import expand, plot
 
 
 def absolute(text: str) -> Path:
@@ -43,7 +45,7 @@ def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("phase", nargs="?", choices=["build", "run"])
+    parser.add_argument("phase", nargs="?", choices=["build", "run", "plot"])
     parser.add_argument("folder", nargs="?", type=absolute, metavar="DIR")
     parser.add_argument(
         "--runtimes",
@@ -77,8 +79,10 @@ def make_parser() -> argparse.ArgumentParser:
         "against LLVM's runtime, and 'STOCK_DIR/run/with PROGRAM ARG...' must run the "
         "result with nothing but what STOCK_DIR/run holds",
     )
+    option("--gcc", metavar="COMPILER", help="adds the GCC column; it must offload to nvptx")
 
     option = parser.add_argument_group("running").add_argument
+    option("--sweep", action="store_true", help="time each job at sizes from 1 to 2^30")
     option("--rounds", type=positive, default=1, metavar="N", help="(default: 1)")
     option("--json", type=Path, metavar="FILE", help="also write the results here")
     option(
@@ -116,36 +120,41 @@ def select(suite: Suite, patterns: list[str], runtimes: list[str]) -> Suite:
     ]
     if not programs:
         raise UsageError("the suite has no program for these cases and runtimes")
-    return Suite(titles, programs)
+    return Suite(titles, programs, [case for case in suite.headline if case in titles])
 
 
 def build_phase(folder: Path, options: argparse.Namespace) -> bool:
-    tools = Toolchains(options.arch, options.ferry, options.llvm)
+    tools = Toolchains(options.arch, options.ferry, options.llvm, options.gcc)
     suite = build(folder, tools, options.runtimes, options.only)
     failed = [program for program in suite.programs if program.build_error]
     for program in failed:
         name = f"{program.runtime}/{program.name}"
         print(f"{name} did not build: {program.build_error}", file=sys.stderr)
-    return all(program.runtime != "ferry" for program in failed)
+    return all(program.runtime not in FERRIES for program in failed)
 
 
 def run_phase(folder: Path, options: argparse.Namespace) -> bool:
     suite = select(Suite.load(folder), options.only, options.runtimes)
+    if options.sweep:
+        suite = expand(suite)
     settings = Settings(folder, options.timeout, options.shrink)
     results = run(suite.programs, settings, options.rounds)
     present = {program.runtime for program in suite.programs}
     columns = [runtime for runtime in RUNTIMES if runtime in present]
-    report = Report(suite.titles, columns, results, options.shrink)
+    report = Report(suite.titles, suite.headline, columns, results, options.shrink)
     print(report.text())
     if options.json:
         options.json.write_text(json.dumps(report.json(), indent=1) + "\n")
-    return all(runtime != "ferry" for _, runtime in results.failures)
+    return all(runtime not in FERRIES for _, runtime in results.failures)
 
 
 def main() -> int:
     options = make_parser().parse_intermixed_args()
     folder = options.folder or options.ferry / "bench"
     try:
+        if options.phase == "plot":
+            plot(folder)
+            return 0
         if options.phase != "run":
             passed = build_phase(folder, options)
         if options.phase != "build":

@@ -18,15 +18,18 @@ class Summary:
 
 @dataclass(frozen=True)
 class Ratio:
-    numerator: str
+    numerators: tuple[str, ...]
+    """Of these, the fastest counts."""
     denominator: str
 
     @property
     def label(self) -> str:
-        return f"{RUNTIMES[self.numerator]}/{RUNTIMES[self.denominator]}"
+        above = RUNTIMES[self.numerators[0]] if len(self.numerators) == 1 else "faster"
+        return f"{above}/{RUNTIMES[self.denominator]}"
 
     def of(self, case: str, results: Results) -> float | None:
-        above = results.best(case, self.numerator)
+        times = [results.best(case, runtime) for runtime in self.numerators]
+        above = min(filter(None, times), default=None)
         below = results.best(case, self.denominator)
         return above / below if above and below else None
 
@@ -34,7 +37,7 @@ class Ratio:
         values = {case: v for case in cases if (v := self.of(case, results))}
         if not values:
             return None
-        worst_for_ferry = max if self.numerator == "ferry" else min
+        worst_for_ferry = max if self.numerators == ("ferry",) else min
         worst = worst_for_ferry(values, key=values.__getitem__)
         return Summary(
             rows=len(values),
@@ -45,7 +48,12 @@ class Ratio:
         )
 
 
-RATIOS = [Ratio("llvm", "ferry"), Ratio("ferry", "cuda")]
+RATIOS = [
+    Ratio(("llvm",), "ferry"),
+    Ratio(("gcc",), "ferry"),
+    Ratio(("llvm", "gcc"), "ferry"),
+    Ratio(("ferry",), "cuda"),
+]
 
 
 def figure(value: float | None, decimals: int) -> str:
@@ -65,19 +73,20 @@ def align(rows: list[list[str]]) -> list[str]:
 @dataclass(frozen=True)
 class Report:
     titles: dict[str, str]
+    headline: list[str]
     runtimes: list[str]
     results: Results
     shrink: int
 
     def ratios(self) -> list[Ratio]:
         present = set(self.runtimes)
-        return [r for r in RATIOS if {r.numerator, r.denominator} <= present]
+        return [r for r in RATIOS if {*r.numerators, r.denominator} <= present]
 
     def summaries(self) -> dict[str, Summary]:
         return {
             ratio.label: summary
             for ratio in self.ratios()
-            if (summary := ratio.summarize(list(self.titles), self.results))
+            if (summary := ratio.summarize(self.headline, self.results))
         }
 
     def cell(self, case: str, runtime: str) -> str:
@@ -111,7 +120,7 @@ class Report:
 
     def text(self) -> str:
         summaries = [
-            f"{label} over {s.rows} of {len(self.titles)} rows: "
+            f"{label} over {s.rows} of {len(self.headline)} rows: "
             f"geometric mean {s.geometric_mean:.2f}, median {s.median:.2f}, "
             f"worst {s.worst:.2f} ({s.worst_case})"
             for label, s in self.summaries().items()

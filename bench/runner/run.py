@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
-from .suite import Program, excerpt, ferry_libraries, llvm_wrapper
+from .suite import Program, excerpt, libraries, llvm_wrapper
 
 CHECK_FAILED = 1  # The exit status of a program that reported a failed case.
 
@@ -61,8 +61,9 @@ def start(
     environment = {**os.environ, "OMP_TARGET_OFFLOAD": "mandatory"}
     if program.runtime == "llvm":
         command.insert(0, str(llvm_wrapper(settings.folder)))
-    elif program.runtime == "ferry":
-        paths = [str(ferry_libraries(settings.folder)), os.getenv("LD_LIBRARY_PATH")]
+    else:
+        own = libraries(settings.folder, program.runtime)
+        paths = [str(own), os.getenv("LD_LIBRARY_PATH")]
         environment["LD_LIBRARY_PATH"] = os.pathsep.join(filter(None, paths))
     return subprocess.Popen(
         [*command, *cases],

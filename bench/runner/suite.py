@@ -7,7 +7,8 @@ from pathlib import Path
 MANIFEST = "manifest.json"
 
 # Each runtime is a column of the table and a subfolder of the suite.
-RUNTIMES = {"ferry": "Ferry", "llvm": "LLVM", "cuda": "CUDA", "cub": "CUB"}
+FERRIES = {"ferry": "Ferry", "cxx": "Ferry C++", "fortran": "Ferry Fortran"}
+RUNTIMES = {**FERRIES, "llvm": "LLVM", "gcc": "GCC", "cuda": "CUDA", "cub": "CUB"}
 
 
 class UsageError(Exception):
@@ -32,6 +33,8 @@ class Suite:
     titles: dict[str, str]
     """Every case's description by its name, in the order of the table."""
     programs: list[Program]
+    headline: list[str]
+    """The cases that the summary is over."""
 
     def save(self, folder: Path) -> None:
         (folder / MANIFEST).write_text(json.dumps(asdict(self), indent=1) + "\n")
@@ -42,11 +45,12 @@ class Suite:
             manifest = json.loads((folder / MANIFEST).read_text())
         except FileNotFoundError:
             raise UsageError(f"{folder} holds no suite: run 'build' first") from None
-        return Suite(manifest["titles"], [Program(**p) for p in manifest["programs"]])
+        programs = [Program(**program) for program in manifest["programs"]]
+        return Suite(manifest["titles"], programs, manifest["headline"])
 
 
-def ferry_libraries(folder: Path) -> Path:
-    return folder / "ferry" / "lib"
+def libraries(folder: Path, runtime: str) -> Path:
+    return folder / ("ferry" if runtime in FERRIES else runtime) / "lib"
 
 
 def llvm_wrapper(folder: Path) -> Path:
