@@ -26,7 +26,7 @@ add_custom_command(TARGET ferry POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E create_symlink libferry.so $<TARGET_FILE_DIR:ferry>/libomptarget.so)
 
 # Only the two modules below, which compile at run time, need libLLVM.
-add_library(ferry-bitcode STATIC jit/bitcode.c)
+add_library(ferry-bitcode STATIC jit/bitcode.c jit/values.c)
 target_include_directories(ferry-bitcode SYSTEM PUBLIC ${llvm_includedir})
 target_link_libraries(ferry-bitcode PUBLIC ferry-support ${llvm_libdir}/libLLVM.so)
 

@@ -5,5 +5,4 @@ target_compile_definitions(ferry-plugin PRIVATE _GNU_SOURCE)
 target_compile_options(ferry-plugin PRIVATE -fvisibility=hidden
   $<$<COMPILE_LANGUAGE:CXX>:-std=c++17 -fno-exceptions -g0>)
 target_include_directories(ferry-plugin PRIVATE ../hostrt ../include)
-target_include_directories(ferry-plugin SYSTEM PRIVATE ${llvm_includedir})
-target_link_libraries(ferry-plugin PRIVATE ferry-support ${llvm_libdir}/libLLVM.so)
+target_link_libraries(ferry-plugin PRIVATE ferry-bitcode)

@@ -1,7 +1,8 @@
 // Clang 22 calls through a pointer as it is, even if mapped data holds the host's. In a program
 // that has something to translate, each such call that is left at the end of the link asks the
 // runtime first (deviceRTL/indirect.c). Others pay nothing, and the optimiser meets no obstacle.
-#include "values.h"
+#include "jit/values.h"
+#include "plugin.h"
 
 #define LOOKUP "__llvm_omp_indirect_call_lookup"
 // An exported variable, which keeps that function in the image.

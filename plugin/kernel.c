@@ -3,16 +3,6 @@
 
 #include <stdio.h>
 
-LLVMValueRef environment_of(LLVMValueRef kernel) {
-  LLVMValueRef init = only_call(kernel, "__kmpc_target_init");
-  return init ? place_of(LLVMGetOperand(init, 0), layout_of(kernel)).base : NULL;
-}
-
-int setting_of(LLVMValueRef kernel, enum setting setting) {
-  LLVMValueRef settings = LLVMGetAggregateElement(LLVMGetInitializer(environment_of(kernel)), 0);
-  return (int)LLVMConstIntGetSExtValue(LLVMGetAggregateElement(settings, setting));
-}
-
 void set_attribute(LLVMValueRef kernel, const char *name, const char *text) {
   LLVMAddAttributeAtIndex(
       kernel, LLVMAttributeFunctionIndex,

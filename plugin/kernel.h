@@ -3,12 +3,10 @@
 #ifndef FERRY_PLUGIN_KERNEL_H
 #define FERRY_PLUGIN_KERNEL_H
 
-#include "values.h"
+#include "jit/values.h"
+#include "plugin.h"
 
 #include <ferry/layout.h>
-
-#define FORK "__kmpc_parallel_60"
-enum { FORK_CONDITION = 2, FORK_THREADS = 3, FORK_REGION = 5, FORK_CAPTURES = 7 };
 
 // What an SPMD kernel and its parallel region do to memory other than their own stacks.
 struct survey {
@@ -44,19 +42,6 @@ void add_nested_variant(LLVMValueRef kernel, struct ferry_kernel_facts *facts);
 
 // Gives the divisions of the function's `collapse` loops this width. False if it has none.
 bool finish_divisions(LLVMValueRef function, unsigned bits);
-
-// The variable that the kernel passes to __kmpc_target_init; NULL if the function is no such
-// kernel.
-LLVMValueRef environment_of(LLVMValueRef kernel);
-
-// The integers of a struct ferry_kernel_environment.
-enum setting {
-  SETTING_MODE = 2,
-  SETTING_MAX_THREADS = 4,
-  SETTING_MIN_TEAMS,
-  SETTING_REDUCTION_SIZE = 7
-};
-int setting_of(LLVMValueRef kernel, enum setting setting);
 
 void set_attribute(LLVMValueRef kernel, const char *name, const char *text);
 void name_after(LLVMValueRef value, LLVMValueRef kernel, const char *suffix);

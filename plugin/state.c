@@ -1,7 +1,8 @@
 // The device runtime keeps each thread's state in team-shared arrays, where any function finds it.
 // Barriers then hide its value from the optimiser. In a kernel that has inlined all that touches
 // it, the state becomes local variables, and mostly constants.
-#include "values.h"
+#include "jit/values.h"
+#include "plugin.h"
 
 #include <ferry/layout.h>
 

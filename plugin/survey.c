@@ -56,8 +56,9 @@ static LLVMValueRef captured(LLVMValueRef fork, int parameter) {
   return value;
 }
 
-static void note_access(struct survey *survey, LLVMValueRef access) {
-  LLVMValueRef base = place_accessed(access).base;
+static void note_access(struct survey *survey, LLVMValueRef access, int operand, bool is_store) {
+  LLVMValueRef base =
+      place_of(LLVMGetOperand(access, operand), layout_of(function_of(access))).base;
   int parameter = parameter_index(base);
   if (parameter >= 0 && function_of(access) != function_of(survey->fork)) {
     if (parameter < FIRST_CAPTURE)
@@ -65,8 +66,6 @@ static void note_access(struct survey *survey, LLVMValueRef access) {
     base = captured(survey->fork, parameter);
     parameter = parameter_index(base);
   }
-  survey->is_opaque |= !is_plain(access);
-  bool is_store = LLVMIsAStoreInst(access);
   if (parameter >= 0)
     *(is_store ? &survey->writes : &survey->reads) |= 1ull << parameter;
   else if (!base || !(LLVMIsAAllocaInst(base) ||
@@ -74,16 +73,28 @@ static void note_access(struct survey *survey, LLVMValueRef access) {
     *(is_store ? &survey->writes_elsewhere : &survey->reads_elsewhere) = true;
 }
 
+// A call that copies or fills memory, as for a firstprivate object.
+static bool note_copy(struct survey *survey, LLVMValueRef call) {
+  const char *name = callee_name(call);
+  bool copies = starts_with(name, "llvm.memcpy.p") || starts_with(name, "llvm.memmove.p");
+  if (!(copies || starts_with(name, "llvm.memset.p")) || !is_constant(LLVMGetOperand(call, 3), 0))
+    return false;
+  note_access(survey, call, 0, true);
+  if (copies)
+    note_access(survey, call, 1, false);
+  return true;
+}
+
 static void note_function(struct survey *survey, LLVMValueRef function) {
   FOR_EACH_INSTRUCTION (instruction, function) {
     survey->instructions++;
-    if (pointer_operand(instruction) >= 0)
-      note_access(survey, instruction);
+    if (pointer_operand(instruction) >= 0 && is_plain(instruction))
+      note_access(survey, instruction, pointer_operand(instruction), LLVMIsAStoreInst(instruction));
     else if (LLVMIsACallInst(instruction))
       survey->is_opaque |= instruction != survey->fork && !is_routine(callee_name(instruction)) &&
-                           !is_harmless(instruction);
+                           !is_harmless(instruction) && !note_copy(survey, instruction);
     else
-      survey->is_opaque |= is_unusual(instruction);
+      survey->is_opaque |= pointer_operand(instruction) >= 0 || is_unusual(instruction);
   }
 }
 

@@ -34,14 +34,6 @@ static void set_bound(LLVMValueRef kernel, const char *name, const char *prefix,
   set_attribute(kernel, name, text);
 }
 
-static LLVMValueRef with_member(LLVMValueRef record, unsigned index, LLVMValueRef value) {
-  unsigned count = LLVMCountStructElementTypes(LLVMTypeOf(record));
-  LLVMValueRef members[count];
-  for (unsigned i = 0; i < count; i++)
-    members[i] = i == index ? value : LLVMGetAggregateElement(record, i);
-  return LLVMConstNamedStruct(LLVMTypeOf(record), members, count);
-}
-
 static bool is_used_only_by(LLVMValueRef value, LLVMValueRef kernel) {
   FOR_EACH_USE (use, value) {
     LLVMValueRef user = LLVMGetUser(use);
@@ -89,10 +81,8 @@ static LLVMValueRef copy_kernel(LLVMValueRef kernel, int threads,
     set_bound(variant, "nvvm.maxntid", "", threads);
 
   LLVMValueRef number = LLVMConstInt(LLVMInt32TypeInContext(context), threads, false);
-  LLVMValueRef old = LLVMGetInitializer(environment_of(kernel));
-  LLVMValueRef settings = with_member(LLVMGetAggregateElement(old, 0), SETTING_MAX_THREADS, number);
-  LLVMValueRef environment =
-      add_companion(variant, FERRY_ENVIRONMENT_SUFFIX, with_member(old, 0, settings));
+  LLVMValueRef environment = add_companion(variant, FERRY_ENVIRONMENT_SUFFIX,
+                                           with_setting(kernel, SETTING_MAX_THREADS, threads));
   LLVMValueRef init = only_call(variant, "__kmpc_target_init");
   LLVMSetOperand(init, 0, LLVMConstPointerCast(environment, LLVMTypeOf(LLVMGetOperand(init, 0))));
 

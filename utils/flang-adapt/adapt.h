@@ -3,8 +3,7 @@
 #define FERRY_ADAPT_H
 
 #include "jit/bitcode.h"
-#include "jit/ir.h"
-#include "support/util.h"
+#include "jit/values.h"
 
 struct adapter {
   LLVMModuleRef module;
@@ -12,9 +11,6 @@ struct adapter {
   LLVMBuilderRef builder;
   LLVMTypeRef none, pointer, i32, i64;
 };
-
-#define PARALLEL "__kmpc_parallel_60"
-enum { PARALLEL_REGION = 5, PARALLEL_WRAPPER, PARALLEL_CAPTURES, PARALLEL_COUNT };
 
 void adapt_task_routines(struct adapter *adapter);
 struct status expand_loops(struct adapter *adapter);
@@ -31,18 +27,14 @@ LLVMValueRef start_function(struct adapter *adapter, LLVMValueRef model, const c
 // With as many of the arguments as the function takes.
 LLVMValueRef build_call(struct adapter *adapter, LLVMValueRef function, LLVMValueRef *arguments);
 
-void add_attribute(struct adapter *adapter, LLVMValueRef call, const char *name);
+void mark_call(struct adapter *adapter, LLVMValueRef call, const char *name);
 
 // A variable on the stack, and its address as a generic pointer.
 LLVMValueRef build_local(struct adapter *adapter, LLVMTypeRef type);
 
-static inline bool is_call_of(LLVMValueRef value, const char *prefix) {
-  return LLVMIsACallInst(value) && starts_with(name_of(LLVMGetCalledValue(value)), prefix);
-}
-
 #define FOR_EACH_CALL(call, module, prefix)                                                        \
   FOR_EACH_FUNCTION (call##_caller, module)                                                        \
     FOR_EACH_INSTRUCTION (call, call##_caller)                                                     \
-      if (is_call_of(call, prefix))
+      if (starts_with(callee_name(call), prefix))
 
 #endif

@@ -23,10 +23,9 @@ LLVMValueRef build_call(struct adapter *adapter, LLVMValueRef function, LLVMValu
                         LLVMCountParams(function), "");
 }
 
-void add_attribute(struct adapter *adapter, LLVMValueRef call, const char *name) {
-  unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+void mark_call(struct adapter *adapter, LLVMValueRef call, const char *name) {
   LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
-                           LLVMCreateEnumAttribute(adapter->context, kind, 0));
+                           LLVMCreateEnumAttribute(adapter->context, attribute_kind(name), 0));
 }
 
 LLVMValueRef build_local(struct adapter *adapter, LLVMTypeRef type) {

@@ -15,7 +15,7 @@ static bool escapes(LLVMValueRef pointer) {
   FOR_EACH_USE (use, pointer) {
     LLVMValueRef user = LLVMGetUser(use);
     bool stays = LLVMIsALoadInst(user) || LLVMIsAIntrinsicInst(user) ||
-                 is_call_of(user, PARALLEL) ||
+                 starts_with(callee_name(user), FORK) ||
                  (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != pointer);
     if (is_derived_pointer(user) ? escapes(user) : !stays)
       return true;
@@ -50,7 +50,7 @@ static void replace_pointer(struct adapter *adapter, LLVMValueRef old, LLVMValue
       replace_pointer(adapter, user,
                       LLVMBuildGEP2(builder, LLVMGetGEPSourceElementType(user), new, operands + 1,
                                     count - 1, ""));
-    } else if (is_call_of(user, "llvm.lifetime.")) {
+    } else if (starts_with(callee_name(user), "llvm.lifetime.")) {
       LLVMInstructionEraseFromParent(user);
     } else if (LLVMIsAMemCpyInst(user) || LLVMIsAMemMoveInst(user)) {
       LLVMBuildMemMove(builder, LLVMGetOperand(user, 0), 1, LLVMGetOperand(user, 1), 1,
@@ -66,7 +66,7 @@ static void replace_pointer(struct adapter *adapter, LLVMValueRef old, LLVMValue
 static LLVMValueRef make_start(struct adapter *adapter, LLVMValueRef function) {
   LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(function);
   LLVMValueRef first = LLVMGetFirstInstruction(entry), init = first;
-  while (init && !is_call_of(init, "__kmpc_target_init"))
+  while (init && !starts_with(callee_name(init), "__kmpc_target_init"))
     init = LLVMGetNextInstruction(init);
   LLVMBasicBlockRef block = init ? LLVMGetSuccessor(LLVMGetBasicBlockTerminator(entry), 0) : entry;
   LLVMPositionBuilderBefore(adapter->builder, LLVMGetFirstInstruction(block));
@@ -147,7 +147,7 @@ void globalize_locals(struct adapter *adapter, LLVMValueRef function) {
     if (LLVMIsAAllocaInst(instruction) && escapes(instruction) &&
         !must_stay_private(adapter, instruction))
       PUSH(locals, instruction);
-    if (is_kernel ? is_call_of(instruction, "__kmpc_target_deinit")
+    if (is_kernel ? starts_with(callee_name(instruction), "__kmpc_target_deinit")
                   : LLVMIsAReturnInst(instruction) != NULL)
       PUSH(frame.exits, instruction);
   }

@@ -42,7 +42,8 @@ static void divide(struct adapter *adapter, struct share *share, const char *id,
 static bool remove_ordering(LLVMValueRef body) {
   bool is_ordered = false;
   FOR_EACH_INSTRUCTION (call, body)
-    if (is_call_of(call, "__kmpc_ordered") || is_call_of(call, "__kmpc_end_ordered")) {
+    if (starts_with(callee_name(call), "__kmpc_ordered") ||
+        starts_with(callee_name(call), "__kmpc_end_ordered")) {
       LLVMInstructionEraseFromParent(call);
       is_ordered = true;
     }
@@ -98,9 +99,9 @@ static void expand(struct adapter *adapter, const struct kind *kind, LLVMValueRe
   // Flang emits no barrier after `do`, with `nowait` or without.
   if (!kind->spans_teams) {
     LLVMValueRef arguments[] = {LLVMGetOperand(call, LOOP_IDENT), LLVMConstNull(adapter->i32)};
-    add_attribute(adapter,
-                  call_runtime(adapter->builder, "__kmpc_barrier", adapter->none, arguments, 2),
-                  "convergent");
+    mark_call(adapter,
+              call_runtime(adapter->builder, "__kmpc_barrier", adapter->none, arguments, 2),
+              "convergent");
   }
   LLVMInstructionEraseFromParent(call);
 }

@@ -11,47 +11,17 @@
 
 typedef VECTOR(LLVMValueRef) function_list;
 
-enum { CONFIGURATION_MODE = 2 };
-
 static bool is_outlined(LLVMValueRef function) { return strstr(name_of(function), "..omp_par"); }
 
-// NULL if the function is no kernel.
-static LLVMValueRef environment_of(LLVMValueRef function) {
-  FOR_EACH_IR (instruction, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)),
-               LLVMGetNextInstruction)
-    if (is_call_of(instruction, "__kmpc_target_init")) {
-      LLVMValueRef address = LLVMGetOperand(instruction, 0);
-      return LLVMIsAConstantExpr(address) ? LLVMGetOperand(address, 0) : address;
-    }
-  return NULL;
-}
-
-static LLVMValueRef configuration_of(LLVMValueRef environment) {
-  return LLVMGetAggregateElement(LLVMGetInitializer(environment), 0);
-}
-
 static bool has_mode(LLVMValueRef function, enum ferry_execution_mode mode) {
-  LLVMValueRef environment = environment_of(function);
-  return environment && LLVMConstIntGetZExtValue(LLVMGetAggregateElement(
-                            configuration_of(environment), CONFIGURATION_MODE)) == mode;
-}
-
-static LLVMValueRef with_field(LLVMValueRef record, unsigned index, LLVMValueRef value) {
-  unsigned count = LLVMCountStructElementTypes(LLVMTypeOf(record));
-  LLVMValueRef fields[count];
-  for (unsigned i = 0; i < count; i++)
-    fields[i] = i == index ? value : LLVMGetAggregateElement(record, i);
-  return LLVMConstNamedStruct(LLVMTypeOf(record), fields, count);
+  return environment_of(function) && setting_of(function, SETTING_MODE) == (int)mode;
 }
 
 // Flang marks a `distribute` loop around one region as guarded for SPMD mode, but guards nothing,
 // so that every thread would make each store. OpenMPOpt does it properly.
-static void withdraw_guarded_mode(struct adapter *adapter, LLVMValueRef kernel) {
-  LLVMValueRef environment = environment_of(kernel);
-  LLVMValueRef generic =
-      LLVMConstInt(LLVMInt8TypeInContext(adapter->context), FERRY_MODE_GENERIC, false);
-  LLVMValueRef changed = with_field(configuration_of(environment), CONFIGURATION_MODE, generic);
-  LLVMSetInitializer(environment, with_field(LLVMGetInitializer(environment), 0, changed));
+static void withdraw_guarded_mode(LLVMValueRef kernel) {
+  LLVMSetInitializer(environment_of(kernel),
+                     with_setting(kernel, SETTING_MODE, FERRY_MODE_GENERIC));
 }
 
 static LLVMValueRef build_wrapper(struct adapter *adapter, LLVMValueRef region) {
@@ -90,7 +60,7 @@ static void add_with_callers(function_list *list, LLVMValueRef function) {
 static void mark_outlined_callees(struct adapter *adapter, LLVMValueRef function) {
   FOR_EACH_INSTRUCTION (call, function)
     if (LLVMIsACallInst(call) && is_outlined(LLVMGetCalledValue(call))) {
-      add_attribute(adapter, call, "alwaysinline");
+      mark_call(adapter, call, "alwaysinline");
       mark_outlined_callees(adapter, LLVMGetCalledValue(call));
     }
 }
@@ -102,7 +72,7 @@ static void flatten_kernels(struct adapter *adapter) {
     if (LLVMIsDeclaration(function))
       continue;
     if (has_mode(function, FERRY_MODE_GENERIC_SPMD))
-      withdraw_guarded_mode(adapter, function);
+      withdraw_guarded_mode(function);
     if (has_mode(function, FERRY_MODE_GENERIC))
       mark_outlined_callees(adapter, function);
   }
@@ -114,11 +84,12 @@ static void flatten_kernels(struct adapter *adapter) {
 void share_regions(struct adapter *adapter) {
   flatten_kernels(adapter);
   function_list forking = {0};
-  FOR_EACH_CALL (call, adapter->module, PARALLEL) {
+  FOR_EACH_CALL (call, adapter->module, FORK) {
     add_with_callers(&forking, function_of(call));
+    // As Clang's are. The runtime's state folds away only within one function.
+    add_attribute(LLVMGetOperand(call, FORK_REGION), LLVMAttributeFunctionIndex, "alwaysinline");
     if (has_mode(function_of(call), FERRY_MODE_GENERIC))
-      LLVMSetOperand(call, PARALLEL_WRAPPER,
-                     build_wrapper(adapter, LLVMGetOperand(call, PARALLEL_REGION)));
+      LLVMSetOperand(call, FORK_WRAPPER, build_wrapper(adapter, LLVMGetOperand(call, FORK_REGION)));
   }
   FOR_EACH (function, forking)
     if (!is_outlined(*function) && !has_mode(*function, FERRY_MODE_SPMD))

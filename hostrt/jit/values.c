@@ -97,3 +97,28 @@ LLVMValueRef add_local(LLVMValueRef function, LLVMTypeRef type) {
   LLVMDisposeBuilder(builder);
   return local;
 }
+
+LLVMValueRef environment_of(LLVMValueRef kernel) {
+  LLVMValueRef init = only_call(kernel, "__kmpc_target_init");
+  return init ? place_of(LLVMGetOperand(init, 0), layout_of(kernel)).base : NULL;
+}
+
+int setting_of(LLVMValueRef kernel, enum setting setting) {
+  LLVMValueRef settings = LLVMGetAggregateElement(LLVMGetInitializer(environment_of(kernel)), 0);
+  return (int)LLVMConstIntGetSExtValue(LLVMGetAggregateElement(settings, setting));
+}
+
+static LLVMValueRef with_member(LLVMValueRef record, unsigned index, LLVMValueRef value) {
+  unsigned count = LLVMCountStructElementTypes(LLVMTypeOf(record));
+  LLVMValueRef members[count];
+  for (unsigned i = 0; i < count; i++)
+    members[i] = i == index ? value : LLVMGetAggregateElement(record, i);
+  return LLVMConstNamedStruct(LLVMTypeOf(record), members, count);
+}
+
+LLVMValueRef with_setting(LLVMValueRef kernel, enum setting setting, int value) {
+  LLVMValueRef contents = LLVMGetInitializer(environment_of(kernel));
+  LLVMValueRef settings = LLVMGetAggregateElement(contents, 0);
+  LLVMTypeRef type = LLVMTypeOf(LLVMGetAggregateElement(settings, setting));
+  return with_member(contents, 0, with_member(settings, setting, LLVMConstInt(type, value, true)));
+}

@@ -1,9 +1,8 @@
-// Questions about IR that several passes ask.
-#ifndef FERRY_PLUGIN_VALUES_H
-#define FERRY_PLUGIN_VALUES_H
+// What the plugin and flang-adapt both ask about IR, or do to it.
+#ifndef FERRY_VALUES_H
+#define FERRY_VALUES_H
 
-#include "jit/ir.h"
-#include "plugin.h"
+#include "ir.h"
 #include "support/util.h"
 
 #include <llvm-c/Target.h>
@@ -52,6 +51,24 @@ static inline unsigned attribute_kind(const char *name) {
 
 // Parameters count from 1.
 void add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
+
+#define FORK "__kmpc_parallel_60"
+enum { FORK_CONDITION = 2, FORK_THREADS, FORK_REGION = 5, FORK_WRAPPER, FORK_CAPTURES, FORK_COUNT };
+
+// The variable that the kernel passes to __kmpc_target_init; NULL if the function is no such
+// kernel.
+LLVMValueRef environment_of(LLVMValueRef kernel);
+
+// The integers of a struct ferry_kernel_environment.
+enum setting {
+  SETTING_MODE = 2,
+  SETTING_MAX_THREADS = 4,
+  SETTING_MIN_TEAMS,
+  SETTING_REDUCTION_SIZE = 7
+};
+int setting_of(LLVMValueRef kernel, enum setting setting);
+// The contents of the kernel's environment, but for one setting.
+LLVMValueRef with_setting(LLVMValueRef kernel, enum setting setting, int value);
 
 // The caller disposes of it.
 LLVMBuilderRef builder_before(LLVMValueRef instruction);
