@@ -16,6 +16,9 @@ ENTRY void __ferry_assume_threads(uint32_t threads) {
 }
 
 ENTRY int32_t __kmpc_target_init(const struct ferry_kernel_environment *kernel, void *argument) {
+  // The optimiser then sees that a region which asks for as many threads is the whole team.
+  if (kernel->max_threads > 0 && gpu_threads() > (uint32_t)kernel->max_threads)
+    __builtin_unreachable();
   if (gpu_thread() == 0) {
     __ferry_mode = kernel->mode;
     __ferry_may_nest = kernel->may_nest;

@@ -61,8 +61,18 @@ static void specialise_spmd(LLVMValueRef kernel, bool distributes,
   survey.writes &= ~facts->results;
   reroute_results(kernel, facts->results,
                   survey.is_opaque || survey.writes || survey.writes_elsewhere);
+  if (!distributes)
+    return;
+  facts->is_heavy = has_heavy_iterations(kernel);
+  add_combined_variant(kernel, &survey, facts);
+}
+
+static void specialise_nest(LLVMValueRef kernel, bool distributes,
+                            struct ferry_kernel_facts *facts) {
+  struct nest nest = survey_nest(kernel);
+  narrow_team(kernel, &nest);
   if (distributes)
-    add_combined_variant(kernel, &survey, facts);
+    add_nested_variant(kernel, &nest, facts);
 }
 
 static void specialise(LLVMValueRef kernel) {
@@ -70,9 +80,9 @@ static void specialise(LLVMValueRef kernel) {
   bool distributes = only_call(kernel, "__kmpc_distribute_static_init_");
   if (setting_of(kernel, SETTING_MODE) == FERRY_MODE_SPMD)
     specialise_spmd(kernel, distributes, &facts);
-  else if (setting_of(kernel, SETTING_MODE) == FERRY_MODE_GENERIC_SPMD && distributes)
-    add_nested_variant(kernel, &facts);
-  if (facts.is_plain || facts.results || facts.variant_threads)
+  else if (setting_of(kernel, SETTING_MODE) == FERRY_MODE_GENERIC_SPMD)
+    specialise_nest(kernel, distributes, &facts);
+  if (facts.is_plain || facts.results || facts.is_heavy || facts.variant_threads)
     add_facts(kernel, &facts);
 }
 

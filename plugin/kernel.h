@@ -8,6 +8,9 @@
 
 #include <ferry/layout.h>
 
+// Longer code has loads enough in flight, and a variant would only take twice the time to compile.
+enum { MOST_INSTRUCTIONS = 600 };
+
 // What an SPMD kernel and its parallel region do to memory other than their own stacks.
 struct survey {
   LLVMValueRef fork; // its one call to start a region
@@ -22,8 +25,15 @@ struct survey survey_kernel(LLVMValueRef kernel);
 struct nest {
   size_t regions, reductions, instructions;
   bool minds_threads; // it may ask for a number of threads, or how many there are
+  bool minds_limit;   // it may do more than have regions with a constant `num_threads`
+  int threads_asked;  // the largest such
 };
 struct nest survey_nest(LLVMValueRef kernel);
+
+// The branch back to the start of the function's loop; NULL if it has several.
+LLVMValueRef only_latch(LLVMValueRef function);
+// Whether the loop of a combined construct has inner loops, or much code.
+bool has_heavy_iterations(LLVMValueRef kernel);
 
 // Whether the instruction reaches memory in another way than by a load, a store or a call.
 bool is_unusual(LLVMValueRef instruction);
@@ -38,7 +48,16 @@ void reroute_results(LLVMValueRef kernel, uint64_t results, bool releases);
 // These add the kernel's variant for long loops, if that is worthwhile, and say so in the facts.
 void add_combined_variant(LLVMValueRef kernel, const struct survey *survey,
                           struct ferry_kernel_facts *facts);
-void add_nested_variant(LLVMValueRef kernel, struct ferry_kernel_facts *facts);
+void add_nested_variant(LLVMValueRef kernel, const struct nest *nest,
+                        struct ferry_kernel_facts *facts);
+
+int warp_size_of(LLVMValueRef kernel);
+// `wanted`, unless the program has set the bound on the kernel's threads.
+int threads_or_bound(LLVMValueRef kernel, int wanted);
+// Sets that bound, and returns the contents for the kernel's environment that go with it.
+LLVMValueRef bound_threads(LLVMValueRef kernel, int threads);
+// Lowers it to what the kernel's regions ask for.
+void narrow_team(LLVMValueRef kernel, const struct nest *nest);
 
 // Gives the divisions of the function's `collapse` loops this width. False if it has none.
 bool finish_divisions(LLVMValueRef function, unsigned bits);

@@ -113,17 +113,56 @@ struct survey survey_kernel(LLVMValueRef kernel) {
   return survey;
 }
 
+// Blocks are still in the order of the source.
+LLVMValueRef only_latch(LLVMValueRef function) {
+  LLVMValueRef latch = NULL;
+  FOR_EACH_IR (block, LLVMGetFirstBasicBlock(function), LLVMGetNextBasicBlock) {
+    LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
+    FOR_EACH_IR (earlier, block, LLVMGetPreviousBasicBlock)
+      for (unsigned i = 0; i < LLVMGetNumSuccessors(end); i++)
+        if (LLVMGetSuccessor(end, i) == earlier) {
+          if (latch)
+            return NULL;
+          latch = end;
+        }
+  }
+  return latch;
+}
+
+bool has_heavy_iterations(LLVMValueRef kernel) {
+  LLVMValueRef fork = only_call(kernel, FORK);
+  LLVMValueRef region = fork ? LLVMIsAFunction(LLVMGetOperand(fork, FORK_REGION)) : NULL;
+  return region && (!only_latch(region) || survey_nest(kernel).instructions > MOST_INSTRUCTIONS);
+}
+
+// These tell a thread about its own region and league only.
+static bool is_rank_query(const char *name) {
+  static const char *const names[] = {"omp_get_thread_num", "omp_get_num_threads",
+                                      "omp_get_team_num", "omp_get_num_teams"};
+  for (size_t i = 0; i < COUNT_OF(names); i++)
+    if (strcmp(name, names[i]) == 0)
+      return true;
+  return false;
+}
+
 static void note_nest(struct nest *nest, LLVMValueRef function, bool is_region) {
   FOR_EACH_INSTRUCTION (instruction, function) {
     nest->instructions++;
     const char *name = callee_name(instruction);
     nest->reductions += starts_with(name, "__kmpc_nvptx_parallel_reduce");
     if (!starts_with(name, FORK)) {
-      nest->minds_threads |= LLVMIsACallInst(instruction) && !starts_with(name, "__kmpc_") &&
-                             !starts_with(name, "llvm.mem") && !is_harmless(instruction);
-    } else if (is_region || !takes_whole_team(instruction)) {
-      nest->minds_threads = true;
+      bool is_unknown = LLVMIsACallInst(instruction) && !starts_with(name, "__kmpc_") &&
+                        !starts_with(name, "llvm.mem") && !is_harmless(instruction);
+      nest->minds_threads |= is_unknown;
+      nest->minds_limit |= is_unknown && !is_rank_query(name);
+    } else if (is_region || !LLVMIsAFunction(LLVMGetOperand(instruction, FORK_REGION))) {
+      nest->minds_threads = nest->minds_limit = true;
     } else {
+      LLVMValueRef clause = LLVMIsAConstantInt(LLVMGetOperand(instruction, FORK_THREADS));
+      int asked = clause ? (int)LLVMConstIntGetSExtValue(clause) : 0;
+      nest->threads_asked = MAX(nest->threads_asked, asked);
+      nest->minds_limit |= asked <= 0;
+      nest->minds_threads |= !takes_whole_team(instruction);
       nest->regions++;
       note_nest(nest, LLVMGetOperand(instruction, FORK_REGION), true);
     }

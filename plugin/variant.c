@@ -4,35 +4,13 @@
 #include "kernel.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <stdio.h>
 
 enum {
-  // Longer code has loads enough, and would only take twice the time to compile.
-  MOST_INSTRUCTIONS = 600,
   // A league of wide teams has few results to fold. Wider ones fit a processor's registers badly.
   REDUCTION_THREADS = 512,
   // Twice what the GPU's assembler would choose, since such teams fill only half a processor.
   REDUCTION_ROWS = 8,
 };
-
-static bool is_amdgcn(LLVMValueRef kernel) {
-  return LLVMGetFunctionCallConv(kernel) == LLVMAMDGPUKERNELCallConv;
-}
-
-// `wanted`, unless the program has set the bound. A clause that gives Clang's default looks like
-// none, but the host sees it. A launch bound also sets the least number of teams.
-static int threads_or_bound(LLVMValueRef kernel, int wanted) {
-  int bound = setting_of(kernel, SETTING_MAX_THREADS);
-  bool is_default =
-      bound == (is_amdgcn(kernel) ? 256 : 128) && !setting_of(kernel, SETTING_MIN_TEAMS);
-  return is_default ? wanted : bound;
-}
-
-static void set_bound(LLVMValueRef kernel, const char *name, const char *prefix, int threads) {
-  char text[32];
-  snprintf(text, sizeof text, "%s%d", prefix, threads);
-  set_attribute(kernel, name, text);
-}
 
 static bool is_used_only_by(LLVMValueRef value, LLVMValueRef kernel) {
   FOR_EACH_USE (use, value) {
@@ -74,42 +52,19 @@ static LLVMValueRef copy_kernel(LLVMValueRef kernel, int threads,
   facts->variant_threads = threads;
   facts->variant_rows = 1;
   facts->most_iterations = UINT64_MAX;
-  set_bound(variant, "omp_target_thread_limit", "", threads);
-  if (is_amdgcn(variant))
-    set_bound(variant, "amdgpu-flat-work-group-size", "1,", threads);
-  else
-    set_bound(variant, "nvvm.maxntid", "", threads);
-
-  LLVMValueRef number = LLVMConstInt(LLVMInt32TypeInContext(context), threads, false);
-  LLVMValueRef environment = add_companion(variant, FERRY_ENVIRONMENT_SUFFIX,
-                                           with_setting(kernel, SETTING_MAX_THREADS, threads));
+  LLVMValueRef environment =
+      add_companion(variant, FERRY_ENVIRONMENT_SUFFIX, bound_threads(variant, threads));
   LLVMValueRef init = only_call(variant, "__kmpc_target_init");
   LLVMSetOperand(init, 0, LLVMConstPointerCast(environment, LLVMTypeOf(LLVMGetOperand(init, 0))));
 
   LLVMBuilderRef builder = builder_before(init);
+  LLVMValueRef number = LLVMConstInt(LLVMInt32TypeInContext(context), threads, false);
   call_runtime(builder, "__ferry_assume_threads", LLVMVoidTypeInContext(context), &number, 1);
   LLVMDisposeBuilder(builder);
   return variant;
 }
 
 // --- Combined constructs ---
-
-// The branch back to the start of the function's loop; NULL if it has several. Blocks are still in
-// the order of the source.
-static LLVMValueRef only_latch(LLVMValueRef function) {
-  LLVMValueRef latch = NULL;
-  FOR_EACH_IR (block, LLVMGetFirstBasicBlock(function), LLVMGetNextBasicBlock) {
-    LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
-    FOR_EACH_IR (earlier, block, LLVMGetPreviousBasicBlock)
-      for (unsigned i = 0; i < LLVMGetNumSuccessors(end); i++)
-        if (LLVMGetSuccessor(end, i) == earlier) {
-          if (latch)
-            return NULL;
-          latch = end;
-        }
-  }
-  return latch;
-}
 
 // False if the region has inner loops. The hint comes last, so any of the program's own wins.
 static bool unroll(LLVMValueRef region, unsigned count) {
@@ -167,10 +122,11 @@ void add_combined_variant(LLVMValueRef kernel, const struct survey *survey,
 // Narrow teams spend less on barriers, and more of them run their sequential parts at once. Two
 // warps still fill a processor. One does not, but a reduction's loop unrolls to make up for that,
 // and then has nothing to pass between warps.
-void add_nested_variant(LLVMValueRef kernel, struct ferry_kernel_facts *facts) {
-  struct nest nest = survey_nest(kernel);
-  int warp = is_amdgcn(kernel) ? 64 : 32;
-  int threads = threads_or_bound(kernel, nest.reductions == nest.regions ? warp : 2 * warp);
-  if (!nest.minds_threads && nest.regions && nest.instructions <= MOST_INSTRUCTIONS && threads > 0)
+void add_nested_variant(LLVMValueRef kernel, const struct nest *nest,
+                        struct ferry_kernel_facts *facts) {
+  int warp = warp_size_of(kernel);
+  int threads = threads_or_bound(kernel, nest->reductions == nest->regions ? warp : 2 * warp);
+  if (!nest->minds_threads && nest->regions && nest->instructions <= MOST_INSTRUCTIONS &&
+      threads > 0)
     copy_kernel(kernel, threads, facts);
 }

@@ -9,6 +9,12 @@ enum {
   // Most teams for each place on the device, in a `distribute` loop whose iterations are whole
   // teams' work. More even out iterations of uneven cost, but each has to be started.
   DISTRIBUTE_WAVES = 8,
+  // Fewest teams for each place, before those of a loop with heavy iterations get several rows. The
+  // last wave is partly empty, which matters less the shorter it is.
+  HEAVY_WAVES = 16,
+  // If such a loop reduces a few scalars, this many rows repay a team's part in the reduction.
+  HEAVY_REDUCTION_ROWS = 8,
+  CHEAP_REDUCTION_BYTES = 64,
 };
 
 // What the slots of a reduction over large arrays may take, unless num_teams asks for more.
@@ -54,6 +60,17 @@ static void choose_threads(const struct kernel *kernel, int32_t clause, struct g
   geometry->grid.threads = workers > 1 ? round_up(workers, warp) + 1 : 1;
 }
 
+// `one_wave` rows would share the loop among just the teams that the device holds at once. A
+// reduction mostly keeps to that, since every team has the cost of reducing.
+static uint64_t rows_for_team(const struct kernel *kernel, uint64_t one_wave) {
+  uint64_t each = kernel->facts.is_heavy ? divide_up(one_wave, HEAVY_WAVES) : one_wave;
+  int32_t reduction_size = kernel->environment.reduction_size;
+  if (!reduction_size)
+    return MIN(each, FERRY_STREAMING_ROWS);
+  return reduction_size > CHEAP_REDUCTION_BYTES ? one_wave
+                                                : MIN(one_wave, MAX(each, HEAVY_REDUCTION_ROWS));
+}
+
 // `rows` is the loop's length in chunks of one iteration per thread.
 static uint64_t teams_for_loop(const struct kernel *kernel, uint64_t rows, uint64_t resident) {
   const struct ferry_kernel_environment *environment = &kernel->environment;
@@ -63,10 +80,7 @@ static uint64_t teams_for_loop(const struct kernel *kernel, uint64_t rows, uint6
     return rows;
   if (environment->mode != FERRY_MODE_SPMD)
     return MIN(rows, resident * DISTRIBUTE_WAVES);
-  // A reduction takes one wave, since every team has the cost of reducing.
-  uint64_t each = divide_up(rows, resident);
-  if (!environment->reduction_size)
-    each = MIN(each, FERRY_STREAMING_ROWS);
+  uint64_t each = rows_for_team(kernel, divide_up(rows, resident));
   // Each row beyond a multiple of those that a loop takes at once would wait for its own load.
   uint64_t unrolled = MAX(kernel->unrolled_rows, 1);
   return divide_up(rows, each >= unrolled / 2 ? round_up(each, unrolled) : each);

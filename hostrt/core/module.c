@@ -226,6 +226,7 @@ static void add_variant(struct kernel *kernel) {
   char *name = (char *)(kernel->variant + 1);
   snprintf(name, length, "%s" FERRY_VARIANT_SUFFIX, kernel->name);
   *kernel->variant = (struct kernel){kernel->region, name, .module = kernel->module,
+                                     .facts.is_heavy = kernel->facts.is_heavy,
                                      .unrolled_rows = kernel->facts.variant_rows};
 }
 

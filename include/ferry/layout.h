@@ -6,7 +6,7 @@
 
 // Raised with every change to this file: the device runtime is linked into users' programs, which
 // may later meet another libferry.
-#define FERRY_LAYOUT_VERSION 3
+#define FERRY_LAYOUT_VERSION 4
 
 // --- What Clang 22 emits ---
 
@@ -39,6 +39,7 @@ _Static_assert(sizeof(struct ferry_kernel_environment) == 48, "Clang 22's kernel
 struct ferry_kernel_facts {
   uint64_t results;  // the variables of its league reduction; see deviceRTL/result.c
   uint64_t is_plain; // it has no atomics and makes no calls, so it cannot wait for anything
+  uint64_t is_heavy; // an iteration of its loop takes much longer than the start of a team
   // The rest is about its variant for long loops; see plugin/variant.c.
   uint32_t variant_threads; // that it must have; 0 if there is no variant
   uint32_t variant_rows;    // iterations of a thread that its loop takes at once
