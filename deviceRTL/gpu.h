@@ -78,6 +78,14 @@ INLINE void gpu_aligned_barrier(void) { __gpu_sync_threads(); }
 // Every thread of the team must reach one of these, not the same one. Barrier 0 is the aligned one.
 INLINE void gpu_unaligned_barrier(void) { __nvvm_barrier_sync(1); }
 
+// A barrier among some of the team's threads. False if the hardware has none for so many.
+INLINE bool gpu_try_barrier_of(uint32_t threads) {
+  if (threads % gpu_warp_size())
+    return false;
+  __nvvm_barrier_sync_cnt(2, threads);
+  return true;
+}
+
 INLINE uint32_t gpu_shuffle_down(uint64_t lanes, uint32_t value, uint32_t delta, uint32_t width) {
   return __nvvm_shfl_sync_down_i32(lanes, value, delta, (32 - width) << 8 | 31);
 }
@@ -104,6 +112,8 @@ INLINE void gpu_unaligned_barrier(void) {
 }
 
 INLINE void gpu_aligned_barrier(void) { gpu_unaligned_barrier(); }
+
+INLINE bool gpu_try_barrier_of(uint32_t threads) { return false; }
 
 INLINE uint32_t gpu_shuffle_down(uint64_t lanes, uint32_t value, uint32_t delta, uint32_t width) {
   uint32_t lane = __gpu_lane_id() & (width - 1);

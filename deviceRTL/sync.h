@@ -16,10 +16,10 @@ INLINE bool region_barrier(uint32_t size) {
     return true;
   if (is_cancellable())
     return meet(MEETING_AT_BARRIER, size);
-  if (__ferry_has_partial_regions && size != gpu_threads())
-    __ferry_partial_barrier(size);
-  else
+  if (!__ferry_has_partial_regions || size == gpu_threads())
     gpu_aligned_barrier();
+  else if (!gpu_try_barrier_of(size))
+    __ferry_partial_barrier(size);
   return true;
 }
 

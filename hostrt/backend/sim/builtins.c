@@ -59,8 +59,11 @@ static uint64_t read_clock(void) {
 
 static void set_site(uint32_t site) { this_lane->site = site; }
 static void trap(void) { lane_fail("it executed a trap instruction"); }
-static void amd_barrier(void) { lane_barrier(0); }
-static void aligned_barrier(uint32_t barrier) { lane_barrier(barrier % 16); }
+static void amd_barrier(void) { lane_barrier(0, WHOLE_TEAM); }
+static void aligned_barrier(uint32_t barrier) { lane_barrier(barrier % 16, WHOLE_TEAM); }
+static void counted_barrier(uint32_t barrier, uint32_t threads) {
+  lane_barrier(barrier % 16, threads);
+}
 
 static void unaligned_barrier(uint32_t barrier) {
   set_site(UINT32_MAX);
@@ -202,6 +205,7 @@ const struct builtin builtins[] = {
     PLAIN("sim.nvvm.membar.sys", fence),
     CONVERGED("sim.nvvm.barrier.cta.sync.aligned.all", aligned_barrier),
     PLAIN("sim.nvvm.barrier.cta.sync.all", unaligned_barrier),
+    PLAIN("sim.nvvm.barrier.cta.sync.count", counted_barrier),
     PLAIN("sim.nvvm.bar.warp.sync", sync_warp),
     PLAIN("sim.nvvm.vote.ballot.sync", nvidia_ballot),
     PLAIN("sim.nvvm.shfl.sync.up.i32", shuffle_up),

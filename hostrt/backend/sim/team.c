@@ -61,8 +61,9 @@ void lane_enter(uint32_t site) {
 
 void lane_leave(void) { this_lane->calls &= ~at_depth(UINT16_MAX, --this_lane->depth); }
 
-void lane_barrier(uint32_t barrier) {
+void lane_barrier(uint32_t barrier, uint32_t quorum) {
   this_lane->barrier = barrier;
+  this_lane->quorum = quorum;
   wait_in(&this_lane->warp->at_barrier);
 }
 
@@ -183,6 +184,8 @@ static bool release_barrier(struct team *team) {
       return false;
     live_warps += warp->live != 0;
     FOR_EACH_LANE (lane, warp, warp->live) {
+      if (lane->quorum != WHOLE_TEAM)
+        return false;
       is_split |= lane->site != warp->lanes[__builtin_ctzll(warp->live)].site;
       barriers |= 1u << lane->barrier;
     }
@@ -204,6 +207,35 @@ static bool release_barrier(struct team *team) {
   return true;
 }
 
+static bool is_at_barrier_of(const struct warp *warp, const struct lane *model) {
+  FOR_EACH_LANE (lane, warp, warp->live)
+    if (lane->barrier != model->barrier || lane->quorum != model->quorum)
+      return false;
+  return warp->live && warp->at_barrier == warp->live;
+}
+
+// Releases a barrier that waits for some of the warps, if just so many have come.
+static bool release_quorum(struct team *team) {
+  FOR_EACH_WARP (first, team) {
+    const struct lane *model =
+        first->at_barrier ? &first->lanes[__builtin_ctzll(first->at_barrier)] : NULL;
+    if (!model || model->quorum == WHOLE_TEAM)
+      continue;
+    uint32_t threads = 0;
+    FOR_EACH_WARP (warp, team)
+      threads += is_at_barrier_of(warp, model) ? SIM_MIN_WARP_SIZE : 0;
+    if (threads != model->quorum)
+      continue;
+    FOR_EACH_WARP (warp, team)
+      if (is_at_barrier_of(warp, model)) {
+        warp->ready = warp->at_barrier;
+        warp->at_barrier = 0;
+      }
+    return true;
+  }
+  return false;
+}
+
 enum round team_run(struct team *team) {
   for (;;) {
     uint64_t live = 0, polling = 0;
@@ -218,9 +250,10 @@ enum round team_run(struct team *team) {
     }
     if (!live)
       return ROUND_FINISHED;
+    bool has_released = release_quorum(team);
     if (polling)
       return ROUND_POLLED;
-    if (!release_barrier(team))
+    if (!has_released && !release_barrier(team))
       break;
   }
   if (*team->failure)

@@ -59,7 +59,7 @@ struct lane {
   uint32_t thread; // in the team
   uint32_t index;  // in the warp
   uint32_t polls_left;
-  uint32_t barrier;
+  uint32_t barrier, quorum;
   uint32_t site;
   uint32_t depth; // of the calls that lead there
   place_t calls;
@@ -103,7 +103,9 @@ void team_describe_waits(const struct team *team, char *text, size_t size);
 
 void lane_enter(uint32_t site);
 void lane_leave(void);
-void lane_barrier(uint32_t barrier);
+// `quorum` is the number of threads that it waits for, in whole warps.
+enum { WHOLE_TEAM = 0 };
+void lane_barrier(uint32_t barrier, uint32_t quorum);
 // These two return the lanes that took part, whose values are then in the warp's `values`.
 uint64_t lane_meet_mask(uint64_t mask, uint64_t value);
 uint64_t lane_meet_converged(uint64_t value);
