@@ -12,8 +12,11 @@ enum {
   // Fewest teams for each place, before those of a loop with heavy iterations get several rows. The
   // last wave is partly empty, which matters less the shorter it is.
   HEAVY_WAVES = 16,
-  // If such a loop reduces a few scalars, this many rows repay a team's part in the reduction.
-  HEAVY_REDUCTION_ROWS = 8,
+  // If such a loop reduces a few scalars, it gets up to so many waves, of at least so many rows.
+  // They
+  // even out iterations of uneven cost, but each wave adds about 5 us.
+  HEAVY_REDUCTION_WAVES = 4,
+  HEAVY_REDUCTION_ROWS = 12,
   CHEAP_REDUCTION_BYTES = 64,
 };
 
@@ -63,12 +66,13 @@ static void choose_threads(const struct kernel *kernel, int32_t clause, struct g
 // `one_wave` rows would share the loop among just the teams that the device holds at once. A
 // reduction mostly keeps to that, since every team has the cost of reducing.
 static uint64_t rows_for_team(const struct kernel *kernel, uint64_t one_wave) {
-  uint64_t each = kernel->facts.is_heavy ? divide_up(one_wave, HEAVY_WAVES) : one_wave;
+  bool is_heavy = kernel->facts.is_heavy;
   int32_t reduction_size = kernel->environment.reduction_size;
   if (!reduction_size)
-    return MIN(each, FERRY_STREAMING_ROWS);
-  return reduction_size > CHEAP_REDUCTION_BYTES ? one_wave
-                                                : MIN(one_wave, MAX(each, HEAVY_REDUCTION_ROWS));
+    return MIN(is_heavy ? divide_up(one_wave, HEAVY_WAVES) : one_wave, FERRY_STREAMING_ROWS);
+  if (!is_heavy || reduction_size > CHEAP_REDUCTION_BYTES)
+    return one_wave;
+  return divide_up(one_wave, MAX(1, MIN(one_wave / HEAVY_REDUCTION_ROWS, HEAVY_REDUCTION_WAVES)));
 }
 
 // `rows` is the loop's length in chunks of one iteration per thread.
