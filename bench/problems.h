@@ -67,8 +67,9 @@ ANYWHERE double sum_through_heap(size_t i, double factor) {
 // Volatile, or the compiler would never touch the storage.
 ANYWHERE double sum_through_ends(volatile double *scratch, size_t n, double value) {
   scratch[0] = value;
+  double first = scratch[0];
   scratch[n - 1] = sample(SERIES_X, 0);
-  return scratch[0] + scratch[n - 1];
+  return first + scratch[n - 1];
 }
 
 // ---- References: element i of a result, or term i of a sum, after the last call

@@ -90,6 +90,15 @@ static uint64_t teams_for_loop(const struct kernel *kernel, uint64_t rows, uint6
   return divide_up(rows, each >= unrolled / 2 ? round_up(each, unrolled) : each);
 }
 
+// For a loop that ends before it starts, Clang gives the negative difference, in the index's width.
+// Teams for that many iterations would take seconds to find that they have none. 0 is unknown.
+static uint64_t plausible(uint64_t trip_count) {
+  enum { LEAST_NEGATIVE = -(1 << 28) };
+  bool is_negative = (int64_t)trip_count < 0 ||
+                     (trip_count <= UINT32_MAX && trip_count >= (uint32_t)LEAST_NEGATIVE);
+  return is_negative ? 0 : trip_count;
+}
+
 static struct grid bare_grid(const struct kernel_arguments *arguments) {
   struct grid grid = linear_grid(1, 1);
   for (int axis = 0; axis < 3; axis++) {
@@ -110,7 +119,7 @@ static struct geometry openmp_geometry(struct kernel *kernel,
 
   // Only in a kernel that Clang made SPMD do a team's threads share the `distribute` loop.
   bool is_combined = environment->mode == FERRY_MODE_SPMD;
-  uint64_t rows = divide_up(arguments->trip_count, is_combined ? geometry.grid.threads : 1);
+  uint64_t rows = divide_up(plausible(arguments->trip_count), is_combined ? geometry.grid.threads : 1);
 
   int32_t clause = arguments->num_teams[0];
   uint64_t teams =

@@ -129,7 +129,22 @@ static void check_inner_regions(int rows, int columns) {
   free(x), free(sums), free(threads);
 }
 
+// The simulator would take hours over a team for each of 2^32 iterations.
+static void check_empty(int end) {
+  CASE("loops that end before they start");
+  int runs = 0;
+#pragma omp target teams distribute parallel for map(tofrom : runs)
+  for (int i = 1; i < end; i++)
+    runs = 1;
+#pragma omp target teams distribute parallel for collapse(2) map(tofrom : runs)
+  for (int y = 1; y < end; y++)
+    for (int x = 0; x < 400; x++)
+      runs = 1;
+  EXPECT_EQ(runs, 0);
+}
+
 int main(void) {
+  check_empty(0);
   for (int i = 0; i < COUNT(LENGTHS); i++) {
     check_aliases(LENGTHS[i]);
     check_reductions(LENGTHS[i]);
