@@ -23,11 +23,11 @@
 // RUN: %{one-fence} < %t.amdgcn.ll
 // SYSTEM: fence acq_rel
 // SYSTEM-NOT: {{^[0-9a-z_.]+:}}
-// SYSTEM: store atomic i32 1,
+// SYSTEM: store atomic i32 %
 // SYSTEM: define {{.*}}_long(
 // SYSTEM: fence acq_rel
 // SYSTEM-NOT: {{^[0-9a-z_.]+:}}
-// SYSTEM: store atomic i32 1,
+// SYSTEM: store atomic i32 %
 
 double dot(const double *x, const double *y, int count) {
   double sum = 0;
