@@ -2,24 +2,6 @@
 #include "launch.h"
 #include "registry.h"
 
-// Whether entering would only count references.
-static bool is_resident(struct construct *construct) {
-  struct table *table = &construct->device->table;
-  bool is_resident = true;
-  pthread_mutex_lock(&table->lock);
-  FOR_EACH (item, construct->items) {
-    is_resident &= !has(item, MAP_PRIVATE | MAP_ALWAYS | MAP_POINTER_AND_OBJECT) &&
-                   item->clause != FROM_MAPPER;
-    if (!is_mapped_kind(item))
-      continue;
-    struct mapping *mapping =
-        item->size ? table_find(table, item_range(item)) : table_find_pointee(table, item->begin);
-    is_resident &= mapping && !mapping->is_busy;
-  }
-  pthread_mutex_unlock(&table->lock);
-  return is_resident;
-}
-
 bool chain_launch(struct queue **chain, struct flight *flight, struct device *device,
                   const void *region, const struct kernel_arguments *arguments) {
   struct kernel *kernel = registry_find_kernel(device, region);
@@ -29,7 +11,7 @@ bool chain_launch(struct queue **chain, struct flight *flight, struct device *de
   activity.kernel = kernel->name;
   struct construct *construct = &flight->construct;
   construct_list(construct, device, &(struct map_clauses){arguments->count, arguments->arrays});
-  if (!is_resident(construct)) {
+  if (!construct_visit(construct)) {
     free(construct->items.at);
     return false;
   }

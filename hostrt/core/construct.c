@@ -20,7 +20,7 @@ static bool await_mapping(struct table *table, struct mapping *mapping) {
   if (!mapping || !mapping->is_busy)
     return false;
   mapping->was_awaited = true;
-  pthread_cond_wait(&table->settled, &table->lock);
+  table_await(table);
   return true;
 }
 
@@ -37,7 +37,7 @@ static bool await_item(struct table *table, const struct item *item) {
 // Takes the table's lock at a moment when none of the items is busy.
 static void begin_pass(struct construct *construct) {
   struct table *table = table_of(construct);
-  pthread_mutex_lock(&table->lock);
+  table_lock(table);
   for (size_t i = 0; table->busy_count && i < construct->items.count;)
     i = await_item(table, &construct->items.at[i]) ? 0 : i + 1;
   construct->pass = ++table->passes;
@@ -102,14 +102,12 @@ static struct mapping *find_item(struct construct *construct, const struct item 
   return mapping;
 }
 
-// A pointer that is merely near a mapping, or only asks for its address, takes no reference on it.
 static void pin(struct item *item, struct mapping *mapping) {
   item->mapping = mapping;
   if (!mapping)
     return;
   mapping->pins++;
-  item->is_counted = item->size || (range_contains(mapping->host, range_of(item->begin, 1)) &&
-                                    !has(item, MAP_RETURN_ADDRESS));
+  item->is_counted = takes_reference(item);
 }
 
 static void pin_present_items(struct construct *construct) {
@@ -197,7 +195,7 @@ static void plan_copy(struct construct *construct, const struct item *item,
 
 // Ends a pass: lets go of the lock, and enqueues what was planned under it.
 static void run_copies(struct construct *construct) {
-  pthread_mutex_unlock(&table_of(construct)->lock);
+  table_unlock(table_of(construct));
   batch_run(&construct->uploads, construct->queue, HOST_TO_DEVICE);
   batch_run(&construct->downloads, construct->queue, DEVICE_TO_HOST);
 }
@@ -287,9 +285,9 @@ static bool set_arriving(struct construct *construct, bool is_arriving) {
 static void publish_new_mappings(struct construct *construct) {
   struct table *table = table_of(construct);
   queue_finish(construct->queue);
-  pthread_mutex_lock(&table->lock);
+  table_lock(table);
   set_arriving(construct, false);
-  pthread_mutex_unlock(&table->lock);
+  table_unlock(table);
 }
 
 void construct_enter(struct construct *construct) {
@@ -351,7 +349,10 @@ static void unmap_items(struct construct *construct) {
 void construct_leave(struct construct *construct) {
   struct table *table = table_of(construct);
   queue_finish(construct->queue);
-  pthread_mutex_lock(&table->lock);
+  construct->is_visit = construct->is_visit && construct_end_visit(construct);
+  if (construct->is_visit)
+    return;
+  table_lock(table);
   construct->pass = ++table->passes;
   unmap_items(construct);
 }
@@ -371,10 +372,9 @@ void construct_update(struct construct *construct) {
   run_copies(construct);
 }
 
-void construct_close(struct construct *construct) {
+static void release_items(struct construct *construct) {
   struct table *table = table_of(construct);
-  queue_finish(construct->queue);
-  pthread_mutex_lock(&table->lock);
+  table_lock(table);
   FOR_EACH (item, construct->items) {
     struct mapping *mapping = item->mapping;
     if (item->private_block)
@@ -386,7 +386,13 @@ void construct_close(struct construct *construct) {
       table_remove(table, mapping);
     table_unpin(table, mapping);
   }
-  pthread_mutex_unlock(&table->lock);
+  table_unlock(table);
+}
+
+void construct_close(struct construct *construct) {
+  queue_finish(construct->queue);
+  if (!construct->is_visit)
+    release_items(construct);
   queue_release(construct->queue);
   free(construct->items.at);
   batch_destroy(&construct->uploads);

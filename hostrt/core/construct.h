@@ -48,6 +48,12 @@ static inline struct range item_range(const struct item *item) {
   return range_of(item->begin, is_mapped_kind(item) ? item->size : 0);
 }
 
+// A pointer that is merely near its mapping, or only asks for its address, takes no reference.
+static inline bool takes_reference(const struct item *item) {
+  return item->size || (range_contains(item->mapping->host, range_of(item->begin, 1)) &&
+                        !has(item, MAP_RETURN_ADDRESS));
+}
+
 static inline void *pointer_at(const void *address) {
   void *pointer;
   memcpy((void *)&pointer, address, sizeof pointer);
@@ -67,6 +73,7 @@ struct construct {
   struct mapping *recent;          // the last that this pass has found
   const struct item *expanding;    // the item whose mapper is running
   uint64_t pass;
+  bool is_visit;    // it holds only what construct_visit took
   bool may_pack;    // all that it maps anew is unmapped right after its kernel
   bool was_awaited; // another construct had to wait for one of its packed items
 };
@@ -85,6 +92,11 @@ void construct_add_component(struct construct *construct, struct item component)
 
 // When this returns, the items' data is on the device or ahead of any kernel in the queue.
 void construct_enter(struct construct *construct);
+// Does the same if that takes no change to the table and no copy. Otherwise false, with nothing
+// done.
+bool construct_visit(struct construct *construct);
+// For construct_leave. False if some items are left for it to unmap.
+bool construct_end_visit(struct construct *construct);
 // Unmaps the items that this construct entered, once its kernel has finished.
 void construct_leave(struct construct *construct);
 // Unmaps the items that an earlier construct entered.

@@ -119,7 +119,8 @@ static struct geometry openmp_geometry(struct kernel *kernel,
 
   // Only in a kernel that Clang made SPMD do a team's threads share the `distribute` loop.
   bool is_combined = environment->mode == FERRY_MODE_SPMD;
-  uint64_t rows = divide_up(plausible(arguments->trip_count), is_combined ? geometry.grid.threads : 1);
+  uint64_t rows =
+      divide_up(plausible(arguments->trip_count), is_combined ? geometry.grid.threads : 1);
 
   int32_t clause = arguments->num_teams[0];
   uint64_t teams =

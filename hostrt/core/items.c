@@ -104,11 +104,11 @@ static bool add_rows(struct construct *construct, struct item run,
   run.pitch = dimension->stride;
   run.size += (dimension->length - 1) * run.pitch;
   struct table *table = &construct->device->table;
-  pthread_mutex_lock(&table->lock);
+  table_share(table);
   const struct mapping *mapping = table_find(table, item_range(&run));
   bool is_plain =
       !mapping || (range_contains(mapping->host, item_range(&run)) && !mapping->attachments.count);
-  pthread_mutex_unlock(&table->lock);
+  table_unshare(table);
   if (is_plain)
     add_item(construct, run);
   return is_plain;

@@ -44,7 +44,8 @@ static void offer_result_slots(struct construct *construct, const struct kernel 
 static uint32_t pass_results(const struct kernel *kernel, struct item **parameters, void **values) {
   FOR_EACH_BIT (parameter, kernel->facts.results) {
     const struct item *item = parameters[parameter];
-    if (!item->result_slot || values[parameter] != item->result_slot || item->mapping->pins > 1)
+    if (!item->result_slot || values[parameter] != item->result_slot ||
+        (item->mapping && item->mapping->pins > 1))
       return 0;
   }
   FOR_EACH_BIT (parameter, kernel->facts.results)
@@ -92,7 +93,8 @@ void construct_launch(struct construct *construct, struct kernel *kernel,
     if (item->clause != FROM_MAPPER && has(item, MAP_KERNEL_ARGUMENT))
       parameters[count++] = item;
   offer_result_slots(construct, kernel, parameters);
-  construct_enter(construct);
+  if (!construct->is_visit && !construct_visit(construct))
+    construct_enter(construct);
 
   void *values[count];
   for (size_t i = 1; i < count; i++)

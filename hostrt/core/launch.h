@@ -5,7 +5,7 @@
 #include "construct.h"
 #include "module.h"
 
-// Enters the construct, and puts the kernel on its queue.
+// Enters the construct, unless it is a visit already, and puts the kernel on its queue.
 void construct_launch(struct construct *construct, struct kernel *kernel,
                       const struct kernel_arguments *arguments);
 

@@ -111,13 +111,13 @@ static void map_variable(struct module *module, const struct offload_entry *entr
 
   // Several binaries may list one host variable, such as a C++ inline one.
   struct table *table = &module->device->table;
-  pthread_mutex_lock(&table->lock);
+  table_lock(table);
   if (!table_find(table, host)) {
     struct mapping *mapping = table_insert(table, host, entry->address, address);
     mapping->is_permanent = true;
     PUSH(module->variables, mapping);
   }
-  pthread_mutex_unlock(&table->lock);
+  table_unlock(table);
 }
 
 static int compare_regions(const void *a, const void *b) {
@@ -179,10 +179,10 @@ void module_unload(struct module *module) {
   if (module->has_started)
     run_destructors(module);
   struct device *device = module->device;
-  pthread_mutex_lock(&device->table.lock);
+  table_lock(&device->table);
   FOR_EACH (variable, module->variables)
     table_remove(&device->table, *variable);
-  pthread_mutex_unlock(&device->table.lock);
+  table_unlock(&device->table);
   device->backend->unload(device->context, module->handle);
   free((void *)module->variables.at);
   if (module->device_indirects)

@@ -4,10 +4,10 @@
 #include <inttypes.h>
 
 void *presence_find(struct device *device, const void *host) {
-  pthread_mutex_lock(&device->table.lock);
+  table_share(&device->table);
   struct mapping *mapping = table_find(&device->table, range_of(host, 0));
   void *address = mapping ? device_address(mapping, host) : NULL;
-  pthread_mutex_unlock(&device->table.lock);
+  table_unshare(&device->table);
   return address;
 }
 
@@ -18,7 +18,7 @@ static bool is_association_of(const struct mapping *mapping, const void *host) {
 bool presence_associate(struct device *device, const void *host, size_t size, void *storage) {
   struct table *table = &device->table;
   struct range range = range_of(host, size);
-  pthread_mutex_lock(&table->lock);
+  table_lock(table);
   struct mapping *mapping = table_find(table, range);
   if (!mapping) {
     mapping = table_insert(table, range, host, storage);
@@ -26,18 +26,18 @@ bool presence_associate(struct device *device, const void *host, size_t size, vo
   }
   bool holds = is_association_of(mapping, host) && mapping->device == storage &&
                range_contains(mapping->host, range);
-  pthread_mutex_unlock(&table->lock);
+  table_unlock(table);
   return holds;
 }
 
 bool presence_disassociate(struct device *device, const void *host) {
   struct table *table = &device->table;
-  pthread_mutex_lock(&table->lock);
+  table_lock(table);
   struct mapping *mapping = table_find(table, range_of(host, 0));
   bool may_go = is_association_of(mapping, host) && !mapping->references[COUNTER_HOLD];
   if (may_go)
     table_remove(table, mapping);
-  pthread_mutex_unlock(&table->lock);
+  table_unlock(table);
   return may_go;
 }
 
@@ -52,7 +52,7 @@ static void print_mapping(const struct device *device, const struct mapping *map
 }
 
 void presence_print(struct device *device) {
-  pthread_mutex_lock(&device->table.lock);
+  table_lock(&device->table);
   for (uintptr_t next = 0;;) {
     struct range_search search = ranges_find(&device->table.mappings, (struct range){next, next});
     struct range *range = search.overlap ?: search.above;
@@ -61,5 +61,5 @@ void presence_print(struct device *device) {
     print_mapping(device, (struct mapping *)range);
     next = range->end;
   }
-  pthread_mutex_unlock(&device->table.lock);
+  table_unlock(&device->table);
 }

@@ -7,8 +7,25 @@
 enum { MOST_SPARES = 4096 };
 
 void table_init(struct table *table, struct pool *pool) {
-  *table =
-      (struct table){PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP, PTHREAD_COND_INITIALIZER, .pool = pool};
+  *table = (struct table){PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
+                          PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP,
+                          PTHREAD_COND_INITIALIZER, .pool = pool};
+}
+
+void table_lock(struct table *table) {
+  pthread_mutex_lock(&table->turn);
+  pthread_rwlock_wrlock(&table->lock);
+}
+
+void table_unlock(struct table *table) {
+  pthread_rwlock_unlock(&table->lock);
+  pthread_mutex_unlock(&table->turn);
+}
+
+void table_await(struct table *table) {
+  pthread_rwlock_unlock(&table->lock);
+  pthread_cond_wait(&table->settled, &table->turn);
+  pthread_rwlock_wrlock(&table->lock);
 }
 
 struct mapping *table_find(const struct table *table, struct range host) {

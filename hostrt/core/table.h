@@ -1,5 +1,6 @@
 // The mapping table: which host ranges have storage on a device, and how many hold on to each.
-// Everything here is called with the table's lock held.
+// Everything here is called with the table locked. Those who only share it may look mappings up,
+// and change their counts atomically.
 #ifndef FERRY_TABLE_H
 #define FERRY_TABLE_H
 
@@ -45,7 +46,8 @@ struct mapping {
 };
 
 struct table {
-  pthread_mutex_t lock;
+  pthread_mutex_t turn; // to lock it
+  pthread_rwlock_t lock;
   pthread_cond_t settled; // a mapping has stopped being busy
   struct range_set mappings;
   VECTOR(struct mapping *) spares;
@@ -55,6 +57,14 @@ struct table {
 };
 
 void table_init(struct table *table, struct pool *pool);
+
+void table_lock(struct table *table);
+void table_unlock(struct table *table);
+// Unlocks the table until some mapping has stopped being busy.
+void table_await(struct table *table);
+
+static inline void table_share(struct table *table) { pthread_rwlock_rdlock(&table->lock); }
+static inline void table_unshare(struct table *table) { pthread_rwlock_unlock(&table->lock); }
 
 // A mapping that overlaps the range; for an empty range, one that holds its address.
 struct mapping *table_find(const struct table *table, struct range host);

@@ -106,7 +106,30 @@ __attribute__((unused)) static void check_runs_ahead(void) {
 #pragma omp target exit data map(delete : values)
 }
 
+// Another thread ends the data region at any moment, so the kernel may be the one to copy back.
+static void check_racing_exit(void) {
+  CASE("racing exit");
+  static int values[N];
+  for (int round = 1; round < 200; round++) {
+#pragma omp target enter data map(to : values)
+#pragma omp parallel sections num_threads(2)
+    {
+#pragma omp section
+#pragma omp target teams distribute parallel for map(tofrom : values)
+      for (int i = 0; i < N; i++)
+        values[i]++;
+#pragma omp section
+      {
+#pragma omp target exit data map(from : values)
+      }
+    }
+    EXPECT_EQ(values[N - 1], round);
+    EXPECT(!omp_target_is_present(values, 0));
+  }
+}
+
 int main(void) {
+  check_racing_exit();
 #ifdef __OPTIMIZE__
   check_runs_ahead();
 #endif
