@@ -1,5 +1,6 @@
 // REQUIRES: O2
-// RUN: %compile && %t
+// For amdgcn, Clang includes the C library before the first line.
+// RUN: %compile -D_GNU_SOURCE= && %t
 // RUN: env OMP_PROC_BIND=true OMP_PLACES=threads %t
 // RUN: %t narrowed
 // RUN: env FERRY_COPY_THREADS=1 %t alone
