@@ -38,8 +38,10 @@ int main(void) {
     light = teams_of_light_loop(out, count);
     EXPECT_EQ(out[count - 1], count - 1);
     heavy = teams_of_heavy_loop(out, count);
-    for (int i = 1; i < count; i++)
-      EXPECT_EQ(out[i], out[i / 3] + 1);
+    for (int i = 1; i < count; i++) {
+      int digits_of_third = out[i / 3];
+      EXPECT_EQ(out[i], digits_of_third + 1);
+    }
     free(out);
   }
   EXPECT(heavy > light);
