@@ -191,9 +191,9 @@ static void send_run(struct queue *queue, enum direction direction, const struct
     send_segment(queue, direction, run->data.begin);
   } else if (run->size > LARGEST_UNDIVIDED) {
     pipeline_copy(queue, direction, run->device, run->size,
-                  (struct host_side){is_upload ? gather : scatter, run});
+                  (struct host_side){.move = is_upload ? gather : scatter, run});
   } else {
-    char *staged = queue_stage(queue, run->size);
+    char *staged = queue_stage(queue, direction, run->size);
     stage_run(queue, direction, run, staged);
     queue_copy(queue, direction, is_upload ? run->device : staged, is_upload ? staged : run->device,
                run->size);
@@ -239,7 +239,7 @@ static void send_rows(struct queue *queue, enum direction direction, const struc
   size_t width = first->size, pitch = first[pattern.period].device - first->device;
   for (size_t row = 0, count; row < pattern.rows; row += count) {
     count = MIN(pattern.rows - row, STAGING_BYTES / width);
-    char *staged = queue_stage(queue, count * width);
+    char *staged = queue_stage(queue, direction, count * width);
     for (size_t i = 0; i < count; i++)
       stage_run(queue, direction, &first[(row + i) * pattern.period], staged + i * width);
     copy_rows(queue, direction, first->device + row * pitch, staged, width, count, pitch);
@@ -250,7 +250,7 @@ static void send_section(struct queue *queue, enum direction direction, struct s
   size_t width = section.width, pitch = section.pitch;
   for (size_t row = 0, count; row < section.rows; row += count) {
     count = MIN(section.rows - row, STAGING_BYTES / width);
-    char *staged = queue_stage(queue, count * width), *host = section.host + row * pitch;
+    char *staged = queue_stage(queue, direction, count * width), *host = section.host + row * pitch;
     if (direction == HOST_TO_DEVICE)
       copy_strided(staged, width, host, pitch, width, count);
     else

@@ -7,12 +7,15 @@
 #include "pipeline.h"
 #include "device.h"
 #include "report.h"
+#include "support/copying.h"
 #include "transfer.h"
+
+#include <string.h>
 
 // The ring is the queue's staging buffer, and as many borrowed ones as there are to be had. A
 // shorter one is still in the cores' caches when the device comes round to it, which halves the
 // speed of the bus. A device lends enough for two rings.
-enum { MOST_BUFFERS = 16, SHARED_BUFFERS = 32, MOST_SLOTS = 16 };
+enum { MOST_BUFFERS = 16, SHARED_BUFFERS = 32, MOST_SLOTS = STAGING_FLAGS };
 
 // Pinning a buffer takes as long as copying this much, so a program that copies little pins little.
 #define BYTES_PER_NEW_BUFFER (16 * MIB)
@@ -22,9 +25,13 @@ enum { MOST_BUFFERS = 16, SHARED_BUFFERS = 32, MOST_SLOTS = 16 };
 enum { FEWEST_CHUNKS = 4, PIECES_PER_CHUNK = 8 };
 
 // A helper that is awake pays for itself with this much to do. Waking one pays only with this much
-// in one burst of copies.
+// in one copy, or in a burst of copies just before.
 #define BYTES_PER_THREAD (64 * KIB)
 #define BYTES_PER_BURST MIB
+
+// A smaller download may still be in the cache when the program reads it. A larger one is quicker
+// past the cache, if there are enough threads for memory to be the limit.
+#define LARGEST_CACHED (64 * MIB)
 
 // A wait this long is for something else: a fault, a kernel, or a helper that has lost its core.
 enum { STALL_NS = 200 * 1000, STALL_SLEEP_NS = 20 * 1000 };
@@ -39,6 +46,7 @@ struct pipeline {
   char *device;
   size_t size;
   struct host_side host;
+  bool has_helpers;
 
   char *buffers[MOST_BUFFERS];
   size_t buffer_count;
@@ -77,23 +85,21 @@ static char *borrow_buffer(struct device *device) {
   return buffer;
 }
 
+// One thread is too slow to need more than the queue's buffer.
 static void build_ring(struct pipeline *pipeline) {
   struct device *device = pipeline->queue->device;
   struct pipelines *shared = &device->pipelines;
-  pipeline->buffers[0] = queue_stage(pipeline->queue, MIN(pipeline->size, STAGING_BYTES));
-  size_t count = 1, wanted = MIN(divide_up(pipeline->size, STAGING_BYTES), MOST_BUFFERS);
+  pipeline->buffers[0] =
+      queue_stage(pipeline->queue, pipeline->direction, MIN(pipeline->size, STAGING_BYTES));
+  size_t count = 1, wanted = MIN(divide_up(pipeline->size, STAGING_BYTES),
+                                 pipeline->has_helpers ? MOST_BUFFERS : 1);
   pthread_mutex_lock(&shared->lock);
   shared->bytes_copied += pipeline->size;
-  if (!shared->flags)
-    require(device->backend->allocate(device->context, MEMORY_PINNED,
-                                      sizeof(uint32_t[FERRY_QUEUES][MOST_SLOTS]),
-                                      (void **)&shared->flags),
-            "allocate pinned host memory");
   while (count < wanted && (pipeline->buffers[count] = borrow_buffer(device)))
     count++;
   pthread_mutex_unlock(&shared->lock);
   pipeline->buffer_count = count;
-  pipeline->flags = shared->flags + pipeline->queue->index * MOST_SLOTS;
+  pipeline->flags = (uint32_t *)(pipeline->queue->staging + STAGING_BYTES);
 
   size_t chunk = power_of_two_from(MIN(pipeline->size, count * STAGING_BYTES) / FEWEST_CHUNKS);
   pipeline->chunk_bytes = MIN(MAX(chunk, SMALLEST_CHUNK), STAGING_BYTES);
@@ -135,11 +141,21 @@ static size_t length_of(const struct pipeline *pipeline, size_t chunk) {
   return MIN(pipeline->chunk_bytes, pipeline->size - chunk * pipeline->chunk_bytes);
 }
 
+// The device reads memory much faster than it reads the cache of a core.
 static void move_piece(void *job, size_t piece) {
   struct pipeline *pipeline = job;
   size_t offset = piece * pipeline->piece_bytes;
   size_t size = MIN(pipeline->piece_bytes, pipeline->size - offset);
-  pipeline->host.move(pipeline->host.state, offset, staged_at(pipeline, offset), size);
+  struct host_side host = pipeline->host;
+  char *staged = staged_at(pipeline, offset);
+  if (!host.bytes)
+    host.move(host.state, offset, staged, size);
+  else if (pipeline->direction == HOST_TO_DEVICE)
+    copy_past_cache(staged, host.bytes + offset, size);
+  else if (pipeline->has_helpers && pipeline->size > LARGEST_CACHED)
+    copy_past_cache(host.bytes + offset, staged, size);
+  else
+    memcpy(host.bytes + offset, staged, size);
   pipeline->moved_bytes[offset / pipeline->chunk_bytes % pipeline->slots] += size;
 }
 
@@ -197,19 +213,20 @@ static void stall(const struct pipeline *pipeline) {
 
 // Races between the threads of a device only blur this estimate.
 static size_t helpers_for(struct pipelines *shared, size_t size) {
-  bool continues = now_ns() - shared->last_copy_ns < CREW_LINGER_NS;
-  shared->burst_bytes = (continues ? shared->burst_bytes : 0) + size;
-  return shared->burst_bytes < BYTES_PER_BURST ? 0 : divide_up(size, BYTES_PER_THREAD) - 1;
+  size_t before = now_ns() - shared->last_copy_ns < CREW_LINGER_NS ? shared->burst_bytes : 0;
+  shared->burst_bytes = before + size;
+  return MAX(before, size) < BYTES_PER_BURST ? 0 : divide_up(size, BYTES_PER_THREAD) - 1;
 }
 
 void pipeline_copy(struct queue *queue, enum direction direction, char *device, size_t size,
                    struct host_side host) {
   struct pipeline pipeline = {queue, direction, device, size, .host = host};
-  build_ring(&pipeline);
-  choose_streams(&pipeline);
   struct pipelines *shared = &queue->device->pipelines;
   struct crew_post *post =
       crew_open(&shared->crew, queue->index, move_piece, &pipeline, helpers_for(shared, size));
+  pipeline.has_helpers = post->helpers != 0;
+  build_ring(&pipeline);
+  choose_streams(&pipeline);
   for (uint64_t idle_since = 0; MIN(pipeline.arrived, pipeline.moved) < pipeline.chunks;) {
     if (advance(&pipeline, post))
       idle_since = 0;

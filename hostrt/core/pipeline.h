@@ -16,14 +16,14 @@ struct pipelines {
   uint64_t bytes_copied;
   VECTOR(char *) spare_buffers; // pinned
   size_t buffer_count;          // spare or lent
-  uint32_t *flags;              // pinned; some for each queue
 };
 
 void pipelines_init(struct pipelines *pipelines);
 
-// The host's side of a copy, which need not be in one piece.
+// The host's side of a copy.
 struct host_side {
-  // Fills or empties the pinned memory that stands for this part of the copy. Any thread may call.
+  char *bytes; // NULL if it is not in one piece
+  // Otherwise, fills or empties the pinned memory that stands for a part. Any thread may call it.
   void (*move)(const void *state, size_t offset, char *staged, size_t size);
   const void *state;
 };

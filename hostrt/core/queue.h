@@ -46,7 +46,7 @@ struct queue {
   struct span packed, inbox, outbox;
 
   char *staging;
-  size_t staged;
+  size_t staged[2]; // for each direction
   VECTOR(struct delivery) deliveries;
 
   struct ferry_reduction_space reduction;

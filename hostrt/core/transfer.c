@@ -7,10 +7,6 @@
 
 #include <string.h>
 
-// A smaller download may still be in the cache when the program reads it. A larger one is quicker
-// if it does not go through there.
-#define LARGEST_CACHED (64 * MIB)
-
 // Larger items would crowd out the others, and gain little from sharing a copy.
 enum { LARGEST_PACKED = 8 * KIB };
 
@@ -46,20 +42,25 @@ void queue_finish(struct queue *queue) {
     copy_strided(delivery->to, delivery->pitch, delivery->from, delivery->size, delivery->size,
                  delivery->rows);
   queue->deliveries.count = 0;
-  queue->staged = 0;
+  queue->staged[HOST_TO_DEVICE] = queue->staged[DEVICE_TO_HOST] = 0;
 }
 
-char *queue_stage(struct queue *queue, size_t size) {
+// The two directions start from opposite ends. Reading a download leaves its lines in the cache,
+// where they would slow down the stores of an upload that go past it.
+char *queue_stage(struct queue *queue, enum direction direction, size_t size) {
   struct device *device = queue->device;
   if (!queue->staging)
-    require(device->backend->allocate(device->context, MEMORY_PINNED, STAGING_BYTES,
+    require(device->backend->allocate(device->context, MEMORY_PINNED,
+                                      STAGING_BYTES + STAGING_FLAGS * sizeof(uint32_t),
                                       (void **)&queue->staging),
             "allocate pinned host memory");
-  if (size > STAGING_BYTES - queue->staged)
+  size_t *staged = queue->staged;
+  size = round_up(size, FERRY_PACK_UNIT);
+  if (size > STAGING_BYTES - staged[HOST_TO_DEVICE] - staged[DEVICE_TO_HOST])
     queue_finish(queue);
-  char *space = queue->staging + queue->staged;
-  queue->staged += round_up(size, FERRY_PACK_UNIT);
-  return space;
+  staged[direction] += size;
+  return queue->staging + (direction == HOST_TO_DEVICE ? STAGING_BYTES - staged[direction]
+                                                       : staged[direction] - size);
 }
 
 // FERRY_PACK_BYTES or more if the address is not in the pack.
@@ -110,19 +111,6 @@ static bool is_pinned(const struct queue *queue, const void *host, size_t size) 
   return queue->device->backend->reaches(queue->device->context, host, size);
 }
 
-// The device reads memory much faster than it reads the cache of a core.
-static void read_host(const void *host, size_t offset, char *staged, size_t size) {
-  copy_past_cache(staged, (const char *)host + offset, size);
-}
-
-static void write_host(const void *host, size_t offset, char *staged, size_t size) {
-  memcpy((char *)host + offset, staged, size);
-}
-
-static void write_host_past_cache(const void *host, size_t offset, char *staged, size_t size) {
-  copy_past_cache((char *)host + offset, staged, size);
-}
-
 void queue_upload(struct queue *queue, void *device, const void *host, size_t size) {
   size_t offset = pack_offset(queue, device);
   if (offset < FERRY_PACK_BYTES) {
@@ -131,11 +119,12 @@ void queue_upload(struct queue *queue, void *device, const void *host, size_t si
   } else if (is_result(queue, device)) {
     memcpy(device, host, size);
   } else if (size <= LARGEST_UNDIVIDED) {
-    queue_copy(queue, HOST_TO_DEVICE, device, memcpy(queue_stage(queue, size), host, size), size);
+    queue_copy(queue, HOST_TO_DEVICE, device,
+               memcpy(queue_stage(queue, HOST_TO_DEVICE, size), host, size), size);
   } else if (is_pinned(queue, host, size)) {
     queue_copy(queue, HOST_TO_DEVICE, device, host, size);
   } else {
-    pipeline_copy(queue, HOST_TO_DEVICE, device, size, (struct host_side){read_host, host});
+    pipeline_copy(queue, HOST_TO_DEVICE, device, size, (struct host_side){.bytes = (char *)host});
   }
 }
 
@@ -147,15 +136,13 @@ void queue_download(struct queue *queue, void *host, const void *device, size_t 
   } else if (is_result(queue, device)) {
     PUSH(queue->deliveries, (struct delivery){host, device, size, .rows = 1});
   } else if (size <= LARGEST_UNDIVIDED) {
-    void *space = queue_stage(queue, size);
+    void *space = queue_stage(queue, DEVICE_TO_HOST, size);
     queue_copy(queue, DEVICE_TO_HOST, space, device, size);
     PUSH(queue->deliveries, (struct delivery){host, space, size, .rows = 1});
   } else if (is_pinned(queue, host, size)) {
     queue_copy(queue, DEVICE_TO_HOST, host, device, size);
   } else {
-    pipeline_copy(
-        queue, DEVICE_TO_HOST, (char *)device, size,
-        (struct host_side){size > LARGEST_CACHED ? write_host_past_cache : write_host, host});
+    pipeline_copy(queue, DEVICE_TO_HOST, (char *)device, size, (struct host_side){.bytes = host});
   }
 }
 
@@ -164,6 +151,7 @@ void queue_set_device_pointer(struct queue *queue, void *device, void *value) {
 }
 
 void queue_set_host_pointer(struct queue *queue, void *host, void *value) {
-  void *space = memcpy(queue_stage(queue, sizeof value), (void *)&value, sizeof value);
+  void *space =
+      memcpy(queue_stage(queue, DEVICE_TO_HOST, sizeof value), (void *)&value, sizeof value);
   PUSH(queue->deliveries, (struct delivery){host, space, sizeof value, .rows = 1});
 }

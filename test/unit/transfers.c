@@ -246,7 +246,7 @@ static void pinned_memory_is_capped(void) {
     }
     free(host);
   }
-  EXPECT(fake.pinned_bytes - before <= THREADS * 2 * MIB + 64 * MIB);
+  EXPECT(fake.pinned_bytes - before <= THREADS * (2 * MIB + KIB) + 64 * MIB);
 }
 
 int main(void) {
