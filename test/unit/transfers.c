@@ -15,6 +15,7 @@ struct operation {
   const char *from; // NULL to raise a flag
   size_t width;
   struct axis rows;
+  uint32_t value; // for the flag
 };
 
 static struct {
@@ -39,7 +40,7 @@ static void *run_operations(void *unused) {
       memcpy(operation.to + i * operation.rows.to_pitch,
              operation.from + i * operation.rows.from_pitch, operation.width);
     if (!operation.from)
-      __atomic_store_n((uint32_t *)operation.to, 1, __ATOMIC_RELEASE);
+      __atomic_store_n((uint32_t *)operation.to, operation.value, __ATOMIC_RELEASE);
   }
 }
 
@@ -89,7 +90,7 @@ static struct status copy_rows(backend_context *context, backend_stream *stream,
   EXPECT(is_inside(is_upload ? MEMORY_PINNED : MEMORY_DEVICE, from,
                    (rows.count - 1) * rows.from_pitch + width));
   __atomic_store_n(&fake.last_host_side, is_upload ? from : to, __ATOMIC_RELAXED);
-  return enqueue((struct operation){to, from, width, rows});
+  return enqueue((struct operation){to, from, width, .rows = rows});
 }
 
 static struct status copy(backend_context *context, backend_stream *stream,
@@ -103,8 +104,9 @@ static struct status fill(backend_context *context, backend_stream *stream, void
   return OK;
 }
 
-static struct status raise_flag(backend_context *context, backend_stream *stream, uint32_t *flag) {
-  return enqueue((struct operation){.to = (char *)flag});
+static struct status raise_flag(backend_context *context, backend_stream *stream, uint32_t *flag,
+                                uint32_t value) {
+  return enqueue((struct operation){(char *)flag, .value = value});
 }
 
 static struct status poll_stream(backend_context *context, backend_stream *stream) {
