@@ -30,8 +30,8 @@ enum { FEWEST_CHUNKS = 4, PIECES_PER_CHUNK = 8 };
 #define BYTES_PER_BURST MIB
 
 // A smaller download may still be in the cache when the program reads it. A larger one is quicker
-// past the cache, if there are enough threads for memory to be the limit.
-#define LARGEST_CACHED (64 * MIB)
+// past the cache.
+#define LARGEST_CACHED (16 * MIB)
 
 // A wait this long is for something else: a fault, a kernel, or a helper that has lost its core.
 enum { STALL_NS = 200 * 1000, STALL_SLEEP_NS = 20 * 1000 };
@@ -103,7 +103,7 @@ static void build_ring(struct pipeline *pipeline) {
 
   size_t chunk = power_of_two_from(MIN(pipeline->size, count * STAGING_BYTES) / FEWEST_CHUNKS);
   pipeline->chunk_bytes = MIN(MAX(chunk, SMALLEST_CHUNK), STAGING_BYTES);
-  pipeline->piece_bytes = pipeline->chunk_bytes / PIECES_PER_CHUNK;
+  pipeline->piece_bytes = pipeline->chunk_bytes / (pipeline->has_helpers ? PIECES_PER_CHUNK : 1);
   pipeline->chunks = divide_up(pipeline->size, pipeline->chunk_bytes);
   pipeline->slots = count * STAGING_BYTES / pipeline->chunk_bytes;
 }
@@ -152,7 +152,7 @@ static void move_piece(void *job, size_t piece) {
     host.move(host.state, offset, staged, size);
   else if (pipeline->direction == HOST_TO_DEVICE)
     copy_past_cache(staged, host.bytes + offset, size);
-  else if (pipeline->has_helpers && pipeline->size > LARGEST_CACHED)
+  else if (pipeline->size > LARGEST_CACHED)
     copy_past_cache(host.bytes + offset, staged, size);
   else
     memcpy(host.bytes + offset, staged, size);

@@ -98,7 +98,7 @@ int main(void) {
       pageable(size + excess, ++seed);
     around_a_kernel(size + size / 3);
   }
-  pageable(67 * MIB + 3, ++seed);
+  pageable(41 * MIB + 3, ++seed);
   from_allocator(llvm_omp_target_host_mem_alloc);
   from_allocator(llvm_omp_target_shared_mem_alloc);
 
