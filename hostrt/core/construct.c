@@ -1,4 +1,5 @@
 #include "construct.h"
+#include "plan.h"
 #include "report.h"
 #include "storage.h"
 
@@ -56,10 +57,6 @@ static struct mapping *find_range(struct construct *construct, struct range rang
 // Under unified_shared_memory, an item that is not mapped is used where it is.
 static bool needs_storage(const struct construct *construct, const struct item *item) {
   return !construct->device->shares_host_memory || has(item, MAP_CLOSE);
-}
-
-static bool is_new(const struct construct *construct, const struct mapping *mapping) {
-  return mapping->made_in == construct->pass;
 }
 
 // Clang orders a construct's items as it likes, so a part may have been mapped just before its
@@ -132,67 +129,6 @@ static bool is_unreferenced(const struct mapping *mapping) {
          !mapping->references[COUNTER_HOLD];
 }
 
-// --- Moving data ---
-
-static struct range present_part(const struct item *item) {
-  struct range range = item_range(item);
-  return (struct range){MAX(range.begin, item->mapping->host.begin),
-                        MIN(range.end, item->mapping->host.end)};
-}
-
-// An upload may cover what nobody can miss: a mapping's padding, and all of a block that is new.
-// The latter holds since new mappings are busy until their data has arrived.
-static struct segment segment_of(const struct construct *construct, const struct mapping *mapping,
-                                 enum direction direction, void *host, size_t size) {
-  char *device = device_address(mapping, host);
-  size_t slack = device == mapping->device ? mapping->padding : 0;
-  if (direction == DEVICE_TO_HOST || is_new(construct, mapping))
-    slack = device - (char *)(mapping->block ?: mapping->device);
-  const void *allocation = mapping->is_packed ? NULL : mapping->block ?: mapping;
-  return (struct segment){device, host, size, allocation, .slack = MIN(slack, UINT32_MAX)};
-}
-
-static void plan_pointer(struct construct *construct, const struct mapping *holder,
-                         struct attachment attachment) {
-  struct segment pointer =
-      segment_of(construct, holder, HOST_TO_DEVICE, (void *)attachment.host, sizeof(void *));
-  pointer.host = attachment.value;
-  batch_set_pointer(&construct->uploads, pointer);
-}
-
-// Attached pointers keep their values on both sides.
-static void plan_attached_pointers(struct construct *construct, const struct mapping *mapping,
-                                   struct range range, enum direction direction) {
-  size_t i = mapping_attachments_from(mapping, range.begin, construct->next_attachment);
-  for (; i < mapping->attachments.count && mapping->attachments.at[i].host < range.end; i++) {
-    if (direction == HOST_TO_DEVICE)
-      plan_pointer(construct, mapping, mapping->attachments.at[i]);
-    else
-      batch_keep_pointer(&construct->downloads, (void *)mapping->attachments.at[i].host);
-  }
-  construct->next_attachment = i;
-}
-
-static void plan_copy(struct construct *construct, const struct item *item,
-                      enum direction direction) {
-  struct batch *batch = direction == HOST_TO_DEVICE ? &construct->uploads : &construct->downloads;
-  struct mapping *mapping = item->mapping;
-  struct range range = present_part(item);
-  if (range.begin >= range.end)
-    return;
-  if (item->pitch)
-    PUSH(batch->sections,
-         (struct section){device_address(mapping, item->begin), item->begin, item->width,
-                          divide_up(item->size, item->pitch), item->pitch});
-  else
-    mapping->last_segment = batch_add(
-        batch,
-        segment_of(construct, mapping, direction, (void *)range.begin, range.end - range.begin),
-        mapping->last_segment);
-  if (mapping->attachments.count)
-    plan_attached_pointers(construct, mapping, range, direction);
-}
-
 // Ends a pass: lets go of the lock, and enqueues what was planned under it.
 static void run_copies(struct construct *construct) {
   table_unlock(table_of(construct));
@@ -258,8 +194,7 @@ static void plan_attachment(struct construct *construct, const struct item *item
   mapping_attach(holder, attachment);
   if (has(item, MAP_ATTACH) && item->size > sizeof(void *) &&
       range_contains(holder->host, range_of(item->base, item->size)))
-    batch_add(&construct->uploads,
-              segment_of(construct, holder, HOST_TO_DEVICE, item->base, item->size), 0);
+    plan_upload(construct, holder, item->base, item->size);
   plan_pointer(construct, holder, attachment);
 }
 

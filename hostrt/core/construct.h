@@ -78,6 +78,10 @@ struct construct {
   bool was_awaited; // another construct had to wait for one of its packed items
 };
 
+static inline bool is_new(const struct construct *construct, const struct mapping *mapping) {
+  return mapping->made_in == construct->pass;
+}
+
 // Lists the items, with those of user-defined mappers.
 void construct_list(struct construct *construct, struct device *device,
                     const struct map_clauses *clauses);
