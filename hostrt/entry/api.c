@@ -5,7 +5,8 @@
 #include <omp.h>
 #include <string.h>
 
-// libomp has these three too, and asks the next library for the answer.
+// libomp looks this up for its own use. Its three routines below do so in every call.
+EXPORT int __tgt_get_num_devices(void) { return device_count(); }
 EXPORT int omp_get_num_devices(void) { return device_count(); }
 EXPORT int omp_get_initial_device(void) { return device_count(); }
 EXPORT int omp_get_device_num(void) { return device_count(); }

@@ -4,6 +4,7 @@
 #include "offload.h"
 #include "random.h"
 
+#include <string.h>
 #include <unistd.h>
 
 enum { ARRAYS = 4, N = 700, ROUNDS = 60, STEPS = 40 };
@@ -141,8 +142,7 @@ int main(void) {
     CASE("round %d", round);
     play(round);
 #pragma omp target update from(arrays)
-    for (int i = 0; i < ARRAYS * N; i++)
-      EXPECT_EQ(arrays[i / N][i % N], model[i / N][i % N]);
+    EXPECT(memcmp(arrays, model, sizeof model) == 0);
   }
   return verdict();
 }

@@ -7,7 +7,7 @@ static const int LENGTHS[] = {1, 300007, 600011, 1200007};
 enum { MOST = 1200007 };
 
 static int *numbers(int count) {
-  int *array = malloc(count * sizeof *array);
+  int *array = calloc(count, sizeof *array);
   for (int i = 0; i < count; i++)
     array[i] = (int)(scramble(i) % 1000);
   return array;
@@ -110,6 +110,7 @@ static void check_inner_regions(int rows, int columns) {
     int sum = 0;
 #pragma omp parallel for reduction(+ : sum)
     for (int column = 0; column < columns; column++)
+      // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): it loses track of the product.
       sum += x[row * columns + column];
     sums[row] = sum;
   }
