@@ -31,8 +31,8 @@ static uint64_t bytes_accessed(LLVMValueRef access) {
   return LLVMStoreSizeOfType(layout_of(function_of(access)), LLVMTypeOf(value));
 }
 
-// The size with which the pointer is loaded and stored, if that is all its use and none comes
-// before the reduction. Otherwise 0.
+// The size with which the pointer is loaded and stored, if that is all its use, it is aligned to
+// that, and no access comes before the reduction. Otherwise 0.
 static uint64_t scalar_size(LLVMValueRef pointer, const blocks *before) {
   uint64_t size = 0;
   FOR_EACH_USE (use, pointer) {
@@ -42,6 +42,7 @@ static uint64_t scalar_size(LLVMValueRef pointer, const blocks *before) {
     if (opcode_of(user) == LLVMAddrSpaceCast)
       bytes = scalar_size(user, before);
     else if (operand >= 0 && LLVMGetOperandUse(user, operand) == use && is_plain(user) &&
+             LLVMGetAlignment(user) >= bytes_accessed(user) &&
              !has_block(before, LLVMGetInstructionParent(user)))
       bytes = bytes_accessed(user);
     if (!bytes || (size && size != bytes))
