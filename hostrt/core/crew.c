@@ -89,13 +89,14 @@ static bool run_any_pieces(struct crew *crew) {
   return has_run;
 }
 
-// Waking a thread takes microseconds, so each helper wakes two more and the owner gets on.
+// Waking a thread takes microseconds, so each helper wakes two more and the owner gets on. Without
+// a job they would keep each other awake.
 static void *help(void *argument) {
   struct crew *crew = argument;
   pthread_setname_np(pthread_self(), "ferry-copy");
   for (;;) {
-    rouse(crew);
-    rouse(crew);
+    for (int i = 0; i < 2 && crew->active; i++)
+      rouse(crew);
     for (uint64_t last_work = now_ns(); now_ns() - last_work < CREW_LINGER_NS;) {
       if (run_any_pieces(crew))
         last_work = now_ns();
