@@ -61,6 +61,7 @@ static _Thread_local struct link *running;
 
 static __typeof__(__kmpc_omp_target_task_alloc) *libomp_allocate;
 static __typeof__(__kmpc_omp_task_with_deps) *libomp_submit;
+static __typeof__(__kmpc_set_thread_limit) *libomp_limit_threads;
 static _Atomic bool is_enabled;
 
 // Where libomp comes first in the search order, some code may submit tasks unseen. A cancelled task
@@ -69,6 +70,7 @@ static void find_libomp(void) {
   void *libomp = dlopen("libomp.so.5", RTLD_LAZY | RTLD_NOLOAD);
   *(void **)&libomp_allocate = dlsym(libomp, "__kmpc_omp_target_task_alloc");
   *(void **)&libomp_submit = dlsym(libomp, "__kmpc_omp_task_with_deps");
+  *(void **)&libomp_limit_threads = dlsym(libomp, "__kmpc_set_thread_limit");
   void *first = dlsym(dlopen(NULL, RTLD_LAZY), "__kmpc_omp_task_with_deps");
   is_enabled = first && first != (void *)libomp_submit && !omp_get_cancellation();
 }
@@ -232,4 +234,11 @@ EXPORT int32_t __kmpc_omp_task_with_deps(const struct ident *loc, int32_t thread
     hide(unaliased, unaliased_count);
   }
   return libomp_submit(loc, thread, task, count, dependences, unaliased_count, unaliased);
+}
+
+// A routine calls this for `thread_limit`. Run early, it would limit the task that has made it.
+EXPORT void __kmpc_set_thread_limit(const struct ident *loc, int32_t thread, int32_t limit) {
+  pthread_once(&once, find_libomp);
+  if (!running || !running->is_on_trial)
+    libomp_limit_threads(loc, thread, limit);
 }

@@ -26,6 +26,7 @@ struct task *__kmpc_omp_target_task_alloc(const struct ident *loc, int32_t threa
 int32_t __kmpc_omp_task_with_deps(const struct ident *loc, int32_t thread, struct task *task,
                                   int32_t count, struct dependence *dependences,
                                   int32_t unaliased_count, struct dependence *unaliased);
+void __kmpc_set_thread_limit(const struct ident *loc, int32_t thread, int32_t limit);
 
 // Runs a function on a copy of its argument, in a target task that has the dependences of the
 // depend objects. False, with nothing done, if these are not valid.

@@ -72,6 +72,28 @@ static void check_last_reference(void) {
   }
 }
 
+static void check_thread_limit(void) {
+  static int values[N];
+#pragma omp target data map(tofrom : values)
+  for (int round = 0; round < 4; round++) {
+    CASE("thread limit, round %d", round);
+    int on_host = 0, after = 0;
+#pragma omp target parallel for thread_limit(2) nowait depend(inout : values)
+    for (int i = 0; i < N; i++)
+      values[i]++;
+#pragma omp target parallel thread_limit(2) if (target : 0) map(on_host)
+#pragma omp masked
+    on_host = omp_get_num_threads();
+#pragma omp taskwait
+#pragma omp parallel num_threads(3)
+#pragma omp masked
+    after = omp_get_num_threads();
+    EXPECT(on_host <= 2);
+    EXPECT_EQ(after, 3);
+  }
+  EXPECT_EQ(values[N - 1], 4);
+}
+
 static void nap(void) {
 #if !defined(__NVPTX__) && !defined(__AMDGPU__)
   usleep(100);
@@ -135,6 +157,7 @@ int main(void) {
   check_runs_ahead();
 #endif
   check_last_reference();
+  check_thread_limit();
 #pragma omp target data map(to : arrays)
 #pragma omp parallel num_threads(2)
 #pragma omp single
