@@ -6,13 +6,6 @@
 
 typedef VECTOR(LLVMBasicBlockRef) blocks;
 
-static bool has_block(const blocks *set, LLVMBasicBlockRef block) {
-  FOR_EACH (member, *set)
-    if (*member == block)
-      return true;
-  return false;
-}
-
 // The blocks that `first` leads to without passing through `last`, and those two.
 static blocks blocks_between(LLVMBasicBlockRef first, LLVMBasicBlockRef last) {
   blocks set = {0};
@@ -20,7 +13,7 @@ static blocks blocks_between(LLVMBasicBlockRef first, LLVMBasicBlockRef last) {
   for (size_t i = 0; i < set.count; i++) {
     LLVMValueRef end = LLVMGetBasicBlockTerminator(set.at[i]);
     for (unsigned j = 0; set.at[i] != last && j < LLVMGetNumSuccessors(end); j++)
-      if (!has_block(&set, LLVMGetSuccessor(end, j)))
+      if (!CONTAINS(set, LLVMGetSuccessor(end, j)))
         PUSH(set, LLVMGetSuccessor(end, j));
   }
   return set;
@@ -43,7 +36,7 @@ static uint64_t scalar_size(LLVMValueRef pointer, const blocks *before) {
       bytes = scalar_size(user, before);
     else if (operand >= 0 && LLVMGetOperandUse(user, operand) == use && is_plain(user) &&
              LLVMGetAlignment(user) >= bytes_accessed(user) &&
-             !has_block(before, LLVMGetInstructionParent(user)))
+             !CONTAINS(*before, LLVMGetInstructionParent(user)))
       bytes = bytes_accessed(user);
     if (!bytes || (size && size != bytes))
       return 0;
@@ -75,7 +68,7 @@ uint64_t find_results(LLVMValueRef kernel) {
   blocks before = blocks_between(LLVMGetEntryBasicBlock(kernel), turn);
   blocks after = blocks_between(turn, LLVMGetInstructionParent(end));
   uint64_t results = 0;
-  bool is_simple = !has_block(&before, LLVMGetInstructionParent(end));
+  bool is_simple = !CONTAINS(before, LLVMGetInstructionParent(end));
   FOR_EACH (block, after) {
     LLVMValueRef first =
         *block == turn ? LLVMGetNextInstruction(reduce) : LLVMGetFirstInstruction(*block);

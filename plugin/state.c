@@ -14,10 +14,8 @@ static bool is_state(LLVMValueRef value) {
 
 // Adds the value unless it is there.
 static void add_once(values *set, LLVMValueRef value) {
-  FOR_EACH (member, *set)
-    if (*member == value)
-      return;
-  PUSH(*set, value);
+  if (!CONTAINS(*set, value))
+    PUSH(*set, value);
 }
 
 static LLVMTypeRef element_type(LLVMValueRef array) {

@@ -57,6 +57,15 @@ __attribute__((returns_nonnull)) void *allocated(void *pointer);
   for (__auto_type element = (vector).at; (size_t)(element - (vector).at) < (vector).count;        \
        element++)
 
+#define CONTAINS(vector, value)                                                                    \
+  ({                                                                                               \
+    __auto_type sought = (value);                                                                  \
+    size_t position = 0;                                                                           \
+    while (position < (vector).count && (vector).at[position] != sought)                           \
+      position += 1;                                                                               \
+    position < (vector).count;                                                                     \
+  })
+
 // Each bit that is set in a mask, from the lowest.
 #define FOR_EACH_BIT(index, mask)                                                                  \
   for (uint64_t index##_rest = (mask), index;                                                      \

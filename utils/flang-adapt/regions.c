@@ -48,9 +48,8 @@ static LLVMValueRef build_wrapper(struct adapter *adapter, LLVMValueRef region) 
 
 // Adds a function and all in this file that lead to it.
 static void add_with_callers(function_list *list, LLVMValueRef function) {
-  FOR_EACH (known, *list)
-    if (*known == function)
-      return;
+  if (CONTAINS(*list, function))
+    return;
   PUSH(*list, function);
   FOR_EACH_USE (use, function)
     if (LLVMIsAInstruction(LLVMGetUser(use)))
