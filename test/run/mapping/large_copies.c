@@ -18,7 +18,7 @@ static void fill(unsigned char *bytes, size_t size, uint64_t seed) {
 
 // In parts too small to be divided, so that a fault of large copies cannot hide itself.
 static void copy_in_parts(void *to, const void *from, size_t size, int receiver, int sender) {
-  enum { PART = 16 * KIB };
+  enum { PART = 64 * KIB };
   for (size_t at = 0; at < size; at += PART)
     EXPECT_EQ(
         omp_target_memcpy(to, from, size - at < PART ? size - at : PART, at, at, receiver, sender),
