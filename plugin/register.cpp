@@ -45,6 +45,7 @@ void add_passes(PassBuilder &builder) {
   builder.registerFullLinkTimeOptimizationLastEPCallback(
       [](ModulePassManager &passes, OptimizationLevel) {
         passes.addPass(OnDevice<translate_indirect_calls>());
+        passes.addPass(OnDevice<forget_noreturn>());
       });
   builder.registerPeepholeEPCallback(
       [](FunctionPassManager &passes, OptimizationLevel) { passes.addPass(Privatise()); });
