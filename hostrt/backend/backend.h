@@ -29,6 +29,7 @@ struct device_info {
   uint64_t memory_bytes;
   uint64_t shared_bytes; // of a team
   bool reaches_pageable_memory;
+  bool maps_in_place; // its memory is the host's, so a map needs neither storage nor a copy
 };
 
 struct kernel_info {
@@ -93,6 +94,7 @@ struct backend {
 
   struct status (*create_stream)(backend_context *, backend_stream **stream);
   void (*destroy_stream)(backend_context *, backend_stream *);
+  // The host's side of these two is pinned or managed memory.
   struct status (*copy)(backend_context *, backend_stream *, enum direction, void *to,
                         const void *from, size_t size);
   struct status (*copy_rows)(backend_context *, backend_stream *, enum direction, void *to,
@@ -103,6 +105,10 @@ struct backend {
                           void **arguments, size_t count);
   // Writes to a word of pinned memory.
   struct status (*signal)(backend_context *, backend_stream *, uint32_t *flag, uint32_t value);
+  // NULL if the device writes signals itself. Otherwise this and `poll` write those that are due,
+  // for the cost of a few loads, and a kernel's writes are sure to be visible to other streams
+  // only once a signal behind it has come. This one does not count as using the stream.
+  void (*advance)(backend_context *, backend_stream *);
   // STATUS_BUSY until all operations have finished. This one does not count as using the stream.
   struct status (*poll)(backend_context *, backend_stream *);
   struct status (*synchronize)(backend_context *, backend_stream *);
@@ -113,5 +119,10 @@ extern const struct backend cuda_backend;
 // The simulator needs libLLVM, so it is a library of its own that defines this symbol.
 #define SIM_LIBRARY "libferry-sim.so"
 #define SIM_BACKEND_SYMBOL "ferry_sim_backend"
+
+// It also has this launch, for a caller that makes amdgcn's dispatch packet and 256 bytes of hidden
+// arguments itself. If `packet` is NULL, the simulator makes both.
+struct status ferry_sim_dispatch(backend_kernel *kernel, struct grid grid, void **arguments,
+                                 const void *packet, const void *hidden_arguments);
 
 #endif

@@ -246,8 +246,8 @@ static void send_rows(struct queue *queue, enum direction direction, const struc
   }
 }
 
-static void send_section(struct queue *queue, enum direction direction, struct section section) {
-  size_t width = section.width, pitch = section.pitch;
+void send_section(struct queue *queue, enum direction direction, struct section section) {
+  size_t width = section.width, pitch = section.host_pitch;
   for (size_t row = 0, count; row < section.rows; row += count) {
     count = MIN(section.rows - row, STAGING_BYTES / width);
     char *staged = queue_stage(queue, direction, count * width), *host = section.host + row * pitch;
@@ -255,7 +255,8 @@ static void send_section(struct queue *queue, enum direction direction, struct s
       copy_strided(staged, width, host, pitch, width, count);
     else
       PUSH(queue->deliveries, (struct delivery){host, staged, width, count, pitch});
-    copy_rows(queue, direction, section.device + row * pitch, staged, width, count, pitch);
+    copy_rows(queue, direction, section.device + row * section.device_pitch, staged, width, count,
+              section.device_pitch);
   }
 }
 

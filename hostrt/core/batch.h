@@ -22,11 +22,14 @@ typedef VECTOR(struct segment) segment_list;
 // A wider row is worth a transfer of its own.
 enum { WIDEST_ROW = 64 << 10 };
 
-// Rows that are as far apart on the device as on the host.
+// Rows, none wider than that.
 struct section {
   char *device, *host;
-  size_t width, rows, pitch;
+  size_t width, rows, device_pitch, host_pitch;
 };
+
+// Enqueues their copy, through the staging buffer.
+void send_section(struct queue *queue, enum direction direction, struct section section);
 
 struct kept_pointer {
   void *host, *value;

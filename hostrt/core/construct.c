@@ -191,6 +191,12 @@ static void plan_attachment(struct construct *construct, const struct item *item
   if (!holder || (pointee && has(item, MAP_ATTACH) && !has(item, MAP_ALWAYS) &&
                   !is_new(construct, holder) && !is_new(construct, pointee)))
     return;
+  if (is_in_place(holder) && attachment.value != item_base(item))
+    fatal("%s has a copy on the device, so a pointer in memory that the device shares with the "
+          "host cannot be attached to it; HSA_XNACK=0 gives every map a copy",
+          item_text(pointee ? pointee->name : item->name).text);
+  if (is_in_place(holder))
+    return;
   mapping_attach(holder, attachment);
   if (has(item, MAP_ATTACH) && item->size > sizeof(void *) &&
       range_contains(holder->host, range_of(item->base, item->size)))

@@ -1,4 +1,5 @@
 #include "memory.h"
+#include "batch.h"
 
 #include <string.h>
 
@@ -72,15 +73,34 @@ void copy_add_axis(struct copy *copy, struct axis axis) {
     copy->axes[copy->rank++] = axis;
 }
 
+// False if the rows are better off one by one.
+static bool copy_plane(struct queue *queue, enum direction direction, char *to, const char *from,
+                       size_t width, struct axis rows) {
+  struct section section =
+      direction == HOST_TO_DEVICE
+          ? (struct section){to, (char *)from, width, rows.count, rows.to_pitch, rows.from_pitch}
+          : (struct section){(char *)from, to, width, rows.count, rows.from_pitch, rows.to_pitch};
+  const struct device *device = queue->device;
+  if (direction == DEVICE_TO_DEVICE ||
+      device->backend->reaches(device->context, section.host,
+                               (rows.count - 1) * section.host_pitch + width))
+    queue_copy_rows(queue, direction, to, from, width, rows);
+  else if (width <= WIDEST_ROW)
+    send_section(queue, direction, section);
+  else
+    return false;
+  return true;
+}
+
 // The queue is NULL if both sides are the host.
 static void copy_part(const struct copy *copy, struct queue *queue, int rank, char *to,
                       const char *from) {
   enum direction direction = !copy->from_device ? HOST_TO_DEVICE
                              : !copy->to_device ? DEVICE_TO_HOST
                                                 : DEVICE_TO_DEVICE;
-  if (rank == 1 && queue) {
-    queue_copy_rows(queue, direction, to, from, copy->width, copy->axes[0]);
-  } else if (rank) {
+  if (rank == 1 && queue && copy_plane(queue, direction, to, from, copy->width, copy->axes[0]))
+    return;
+  if (rank) {
     struct axis axis = copy->axes[rank - 1];
     for (size_t i = 0; i < axis.count; i++)
       copy_part(copy, queue, rank - 1, to + i * axis.to_pitch, from + i * axis.from_pitch);

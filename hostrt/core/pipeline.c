@@ -177,6 +177,7 @@ static void send_chunk(struct pipeline *pipeline) {
 }
 
 static void take_stock(struct pipeline *pipeline) {
+  queue_advance(pipeline->queue, pipeline->streams[pipeline->arrived % 2]);
   while (pipeline->arrived < pipeline->sent &&
          __atomic_load_n(&pipeline->flags[pipeline->arrived % pipeline->slots], __ATOMIC_ACQUIRE))
     pipeline->arrived++;

@@ -42,12 +42,12 @@ void plan_copy(struct construct *construct, const struct item *item, enum direct
   struct batch *batch = direction == HOST_TO_DEVICE ? &construct->uploads : &construct->downloads;
   struct mapping *mapping = item->mapping;
   struct range range = present_part(item);
-  if (range.begin >= range.end)
+  if (range.begin >= range.end || is_in_place(mapping))
     return;
   if (item->pitch)
     PUSH(batch->sections,
          (struct section){device_address(mapping, item->begin), item->begin, item->width,
-                          divide_up(item->size, item->pitch), item->pitch});
+                          divide_up(item->size, item->pitch), item->pitch, item->pitch});
   else
     mapping->last_segment = batch_add(
         batch,

@@ -111,6 +111,11 @@ void queue_check(struct queue *queue, struct status status) {
   fatal("a transfer failed on %s: %s", queue->device->info.name, status.text);
 }
 
+void queue_advance(struct queue *queue, backend_stream *stream) {
+  if (queue->device->backend->advance)
+    queue->device->backend->advance(queue->device->context, stream);
+}
+
 static bool is_idle(struct queue *queue) {
   struct status status = queue->device->backend->poll(queue->device->context, queue->stream);
   queue_check(queue, status);
@@ -142,6 +147,7 @@ static void await(struct queue *queue, enum progress progress, uint32_t serial) 
   uint64_t start = now_ns();
   uint64_t next_poll = POLL_INTERVAL_NS;
   while (!(progress == QUEUE_ANSWERING ? has_answered(queue) : has_signalled(queue, serial))) {
+    queue_advance(queue, queue->stream);
     uint64_t waited = now_ns() - start;
     if (waited < next_poll)
       continue;
@@ -211,7 +217,8 @@ bool queue_reserve_reduction(struct queue *queue, uint32_t teams, size_t slot_by
 }
 
 // A kernel raises the flag itself where that is sooner than the stream would: when it is one team,
-// or has results to bring along. In a chain, that saves the host a call.
+// or has results to bring along. In a chain, that saves the host a call. Where its word is not to
+// be taken for its end, it may still bring results, and repeats the stream's last signal.
 void queue_launch(struct queue *queue, backend_kernel *kernel, struct grid grid,
                   union ferry_launch launch, void **arguments, size_t count, uint32_t answers) {
   struct device *device = queue->device;
@@ -220,16 +227,18 @@ void queue_launch(struct queue *queue, backend_kernel *kernel, struct grid grid,
   launch.answers = answers != 0;
   queue->answers = answers;
   memset(queue->mailbox->answers, 0, answers * sizeof *queue->mailbox->answers);
-  bool needs_no_flag = answers && !outbox.end;
+  bool tells_end = !device->backend->advance;
+  bool needs_no_flag = tells_end && answers && !outbox.end;
   launch.signals =
-      launch.signals && !needs_no_flag && outbox.end - outbox.begin <= MOST_OUTBOX_BYTES &&
+      launch.signals && !needs_no_flag && (tells_end || outbox.end) &&
+      outbox.end - outbox.begin <= MOST_OUTBOX_BYTES &&
       grid.teams <= (outbox.end ? MOST_SIGNALLING_TEAMS_PER_PROCESSOR * device->info.processors
                      : queue->is_chain ? device->info.processors
                                        : 1);
   if (launch.signals) {
     launch.outbox_first = outbox.begin / FERRY_PACK_UNIT;
     launch.outbox_count = divide_up(outbox.end, FERRY_PACK_UNIT) - launch.outbox_first;
-    launch.serial = ++queue->serial;
+    launch.serial = queue->serial += tells_end;
   }
   arguments[0] = launch.argument;
 
@@ -240,9 +249,9 @@ void queue_launch(struct queue *queue, backend_kernel *kernel, struct grid grid,
     proxy_kernel_starts(queue->proxy);
   queue_check(queue, device->backend->launch(device->context, queue->stream, kernel, grid,
                                              arguments, count));
-  queue->progress = needs_no_flag    ? QUEUE_ANSWERING
-                    : launch.signals ? QUEUE_SIGNALLING
-                                     : QUEUE_WORKING;
+  queue->progress = needs_no_flag                 ? QUEUE_ANSWERING
+                    : launch.signals && tells_end ? QUEUE_SIGNALLING
+                                                  : QUEUE_WORKING;
   if (!launch.signals)
     queue_move_pack(queue, DEVICE_TO_HOST, outbox);
 }

@@ -103,6 +103,8 @@ void queue_launch(struct queue *queue, backend_kernel *kernel, struct grid grid,
 // Between queue.c and transfer.c.
 void queue_check(struct queue *queue, struct status status);
 void queue_wait(struct queue *queue);
+// Lets the stream's signals come. A loop that waits for one calls this.
+void queue_advance(struct queue *queue, backend_stream *stream);
 void queue_move_pack(struct queue *queue, enum direction direction, struct span span);
 
 #endif

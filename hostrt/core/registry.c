@@ -117,7 +117,7 @@ static struct status choose_image(const struct binary *binary, const struct back
   if (binary->requires_shared_memory && !info->reaches_pageable_memory)
     return fail(STATUS_FAILED,
                 "%s requires unified_shared_memory, but %s cannot reach pageable host memory on "
-                "this system (that takes HMM or ATS)",
+                "this system (that takes HMM or ATS; on an AMD GPU, HSA_XNACK=1)",
                 binary->file, info->name);
   FOR_EACH (image, binary->images) {
     if (backend->accepts(info, image) && (!*chosen || image->sm > (*chosen)->sm))

@@ -1,5 +1,6 @@
 // An item goes in the queue's result slot or pack if it may. Other small items lie side by side in
 // a block that they share, so that one transfer moves them all. A large one has its own block.
+// On a device whose memory is the host's, each stays where it is.
 #include "storage.h"
 #include "report.h"
 
@@ -106,7 +107,9 @@ void place_new_mappings(struct construct *construct) {
     struct mapping *mapping = item->mapping;
     if (!item->is_maker)
       continue;
-    if (may_pack && (mapping->device = pack(construct, item))) {
+    if (construct->device->info.maps_in_place) {
+      mapping->device = item->begin;
+    } else if (may_pack && (mapping->device = pack(construct, item))) {
       mapping->is_packed = true;
       table_set_busy(&construct->device->table, mapping, true);
     } else if (item->size <= LARGEST_SHARING_ITEM) {

@@ -82,6 +82,11 @@ static inline void *device_address(const struct mapping *mapping, const void *ho
   return (void *)((uintptr_t)mapping->device + ((uintptr_t)host - mapping->host.begin));
 }
 
+// Whether the device uses the host's own storage.
+static inline bool is_in_place(const struct mapping *mapping) {
+  return (uintptr_t)mapping->device == mapping->host.begin;
+}
+
 void mapping_attach(struct mapping *mapping, struct attachment attachment);
 
 // The index of the first attachment at or after this address. A right `guess` saves the search.

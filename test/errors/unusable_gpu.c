@@ -32,7 +32,7 @@
 
 // RUN: %ferry-cc --offload-arch=gfx90a -fopenmp-force-usm -I%support -DWARP_SIZE=64 %s -o %t
 // RUN: %{double} %{fatal} \
-// RUN:   '-DWHY=Double cannot reach pageable host memory on this system (that takes HMM or ATS)'
+// RUN:   '-DWHY=memory on this system (that takes HMM or ATS; on an AMD GPU, HSA_XNACK=1)'
 
 // A program for the simulator alone stops beside a GPU under any policy, unless that is asked for.
 // RUN: %compile

@@ -1,5 +1,6 @@
 // An `i1` arrives with only its lowest bit defined, so it is taken as a byte and masked.
 #include "builtins.h"
+#include "amd_float.h"
 #include "team.h"
 
 #include <math.h>
@@ -245,6 +246,17 @@ const struct builtin builtins[] = {
     PLAIN("sim.amdgcn.log.f32", log2f),
     PLAIN("sim.amdgcn.rcp.f32", reciprocal),
     PLAIN("sim.amdgcn.rsq.f32", reciprocal_root),
+    PLAIN("sim.amdgcn.sqrt.f32", sqrtf),
+    PLAIN("sim.amdgcn.rcp.f64", amd_reciprocal),
+    PLAIN("sim.amdgcn.rsq.f64", amd_reciprocal_root),
+    PLAIN("sim.amdgcn.frexp.mant.f32", amd_mantissa_f32),
+    PLAIN("sim.amdgcn.frexp.mant.f64", amd_mantissa_f64),
+    PLAIN("sim.amdgcn.frexp.exp.i32.f32", amd_exponent_f32),
+    PLAIN("sim.amdgcn.frexp.exp.i32.f64", amd_exponent_f64),
+    PLAIN("sim.amdgcn.fract.f32", amd_fraction_f32),
+    PLAIN("sim.amdgcn.fract.f64", amd_fraction_f64),
+    PLAIN("sim.amdgcn.fmed3.f32", amd_median),
+    PLAIN("sim.amdgcn.trig.preop.f64", amd_two_over_pi),
 };
 const size_t builtin_count = COUNT_OF(builtins);
 

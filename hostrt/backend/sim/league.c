@@ -201,7 +201,8 @@ struct status league_run(const struct launch *launch, uint64_t deadlock_seconds)
                             .lock = PTHREAD_MUTEX_INITIALIZER, .ended = PTHREAD_COND_INITIALIZER,
                             .most_workers =
                                 MIN(SIM_PROCESSORS, SIM_RESIDENT_THREADS / launch->grid.threads)};
-  describe_grid_to_amdgcn(&league->launch);
+  if (!launch->packet.dimensions)
+    describe_grid_to_amdgcn(&league->launch);
   uint32_t workers =
       MIN(MIN((uint32_t)MAX(CPU_COUNT(&cores), 1), league->most_workers), launch->grid.teams);
   pthread_mutex_lock(&league->lock);

@@ -184,14 +184,23 @@ static struct status fill(backend_context *context, backend_stream *stream, void
   return OK;
 }
 
-static struct status launch(backend_context *context, backend_stream *stream,
-                            backend_kernel *kernel, struct grid grid, void **arguments,
-                            size_t count) {
+EXPORT struct status ferry_sim_dispatch(backend_kernel *kernel, struct grid grid, void **arguments,
+                                        const void *packet, const void *hidden_arguments) {
   struct launch launch = {(struct sim_kernel *)kernel, grid, arguments,
                           .stack_bytes = options.stack_bytes};
+  if (packet) {
+    memcpy(&launch.packet, packet, sizeof launch.packet);
+    memcpy(&launch.hidden_arguments, hidden_arguments, sizeof launch.hidden_arguments);
+  }
   if (launch.kernel->program->is_amdgcn && (uint64_t)grid.teams * grid.threads > UINT32_MAX)
     return fail(STATUS_FAILED, "an AMD GPU runs fewer than 2^32 threads in one kernel");
   return league_run(&launch, options.sim_deadlock_seconds);
+}
+
+static struct status launch(backend_context *context, backend_stream *stream,
+                            backend_kernel *kernel, struct grid grid, void **arguments,
+                            size_t count) {
+  return ferry_sim_dispatch(kernel, grid, arguments, NULL, NULL);
 }
 
 static struct status signal_flag(backend_context *context, backend_stream *stream, uint32_t *flag,
