@@ -3,6 +3,14 @@
 
 #include <inttypes.h>
 
+// Among many mappings, reading the one that is found would double the time.
+bool presence_has(struct device *device, const void *host) {
+  table_share(&device->table);
+  bool is_mapped = table_find(&device->table, range_of(host, 0));
+  table_unshare(&device->table);
+  return is_mapped;
+}
+
 void *presence_find(struct device *device, const void *host) {
   table_share(&device->table);
   struct mapping *mapping = table_find(&device->table, range_of(host, 0));

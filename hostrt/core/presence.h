@@ -4,6 +4,7 @@
 
 #include "device.h"
 
+bool presence_has(struct device *device, const void *host);
 // NULL if the address is not mapped.
 void *presence_find(struct device *device, const void *host);
 

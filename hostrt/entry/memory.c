@@ -52,10 +52,9 @@ EXPORT void *omp_get_mapped_ptr(const void *host, int number) {
   return device ? presence_find(device, host) : (void *)host;
 }
 
-// Not through omp_get_mapped_ptr, which a program may define for compilers that lack it.
 EXPORT int omp_target_is_present(const void *host, int number) {
   struct device *device;
-  return host && resolve(number, &device) && (!device || presence_find(device, host));
+  return host && resolve(number, &device) && (!device || presence_has(device, host));
 }
 
 static bool is_range(const void *begin, size_t size) {
