@@ -2,6 +2,9 @@
 // a large block is a slab by itself. An empty slab is idle: it can be cut anew for any size that
 // needs a slab of its length, and the oldest go back to the driver when too many are idle or an
 // allocation fails.
+//
+// The driver takes long to allocate, and waits for running kernels before it frees. So it is never
+// called under `lock`.
 #include "pool.h"
 #include "support/util.h"
 
@@ -37,34 +40,61 @@ static size_t block_bytes_for(size_t size) {
 
 void pool_init(struct pool *pool, const struct backend *backend, backend_context *context,
                uint64_t idle_limit) {
-  *pool = (struct pool){backend, context, PTHREAD_MUTEX_INITIALIZER, .idle_limit = idle_limit};
+  *pool = (struct pool){backend, context, PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
+                        .idle_limit = idle_limit};
   for (int i = 0; i < POOL_CLASSES; i++)
     TAILQ_INIT(&pool->with_room[i]);
   TAILQ_INIT(&pool->idle);
 }
 
-static void trim(struct pool *pool, uint64_t idle_limit) {
-  struct slab *slab = TAILQ_LAST(&pool->idle, slab_list);
-  while (pool->idle_bytes > idle_limit) {
-    struct slab *newer = TAILQ_PREV(slab, slab_list, link);
+// NULL if no more than this is idle.
+static struct slab *take_surplus(struct pool *pool, uint64_t idle_limit) {
+  pthread_mutex_lock(&pool->lock);
+  struct slab *slab = pool->idle_bytes > idle_limit ? TAILQ_LAST(&pool->idle, slab_list) : NULL;
+  if (slab) {
     TAILQ_REMOVE(&pool->idle, slab, link);
     pool->idle_bytes -= slab_bytes(slab);
     ranges_remove(&pool->slabs, &slab->range);
+  }
+  pthread_mutex_unlock(&pool->lock);
+  return slab;
+}
+
+static void trim(struct pool *pool, uint64_t idle_limit) {
+  pthread_mutex_lock(&pool->trimming);
+  for (struct slab *slab; (slab = take_surplus(pool, idle_limit));) {
     pool->backend->release(pool->context, MEMORY_DEVICE, (void *)slab->range.begin,
                            slab_bytes(slab));
     free(slab->returned.at);
     free(slab);
-    slab = newer;
   }
+  pthread_mutex_unlock(&pool->trimming);
 }
 
-void pool_trim(struct pool *pool) {
-  pthread_mutex_lock(&pool->lock);
-  trim(pool, 0);
-  pthread_mutex_unlock(&pool->lock);
+void pool_trim(struct pool *pool) { trim(pool, 0); }
+
+void pool_shed(struct pool *pool) {
+  if (pool->idle_bytes > pool->idle_limit)
+    trim(pool, pool->idle_limit);
 }
 
 // `needed` is the least that will do when the device has no room for `bytes`.
+static struct status allocate_slab(struct pool *pool, size_t bytes, size_t needed,
+                                   struct slab **result) {
+  void *memory;
+  struct status status = pool->backend->allocate(pool->context, MEMORY_DEVICE, bytes, &memory);
+  if (status.code == STATUS_NO_MEMORY) {
+    pool_trim(pool);
+    bytes = needed;
+    status = pool->backend->allocate(pool->context, MEMORY_DEVICE, bytes, &memory);
+  }
+  TRY(status);
+  *result = NEW(struct slab);
+  (*result)->range = range_of(memory, bytes);
+  return OK;
+}
+
+// May let go of the lock meanwhile.
 static struct status obtain_slab(struct pool *pool, size_t bytes, size_t needed,
                                  struct slab **result) {
   TAILQ_FOREACH (*result, &pool->idle, link) {
@@ -74,18 +104,12 @@ static struct status obtain_slab(struct pool *pool, size_t bytes, size_t needed,
       return OK;
     }
   }
-  void *memory;
-  struct status status = pool->backend->allocate(pool->context, MEMORY_DEVICE, bytes, &memory);
-  if (status.code == STATUS_NO_MEMORY) {
-    trim(pool, 0);
-    bytes = needed;
-    status = pool->backend->allocate(pool->context, MEMORY_DEVICE, bytes, &memory);
-  }
-  TRY(status);
-  *result = NEW(struct slab);
-  (*result)->range = range_of(memory, bytes);
-  ranges_insert(&pool->slabs, &(*result)->range);
-  return OK;
+  pthread_mutex_unlock(&pool->lock);
+  struct status status = allocate_slab(pool, bytes, needed, result);
+  pthread_mutex_lock(&pool->lock);
+  if (status.code == STATUS_OK)
+    ranges_insert(&pool->slabs, &(*result)->range);
+  return status;
 }
 
 static struct status take_block(struct pool *pool, size_t size, void **block) {
@@ -131,10 +155,9 @@ static void return_block(struct pool *pool, struct slab *slab, uint16_t index) {
     TAILQ_REMOVE(list_with_room(pool, slab->block_bytes), slab, link);
   TAILQ_INSERT_HEAD(&pool->idle, slab, link);
   pool->idle_bytes += slab_bytes(slab);
-  trim(pool, pool->idle_limit);
 }
 
-bool pool_free(struct pool *pool, void *block) {
+bool pool_return(struct pool *pool, void *block) {
   pthread_mutex_lock(&pool->lock);
   struct slab *slab = (struct slab *)ranges_find(&pool->slabs, range_of(block, 1)).overlap;
   size_t offset = slab ? (uintptr_t)block - slab->range.begin : 0;
@@ -142,5 +165,11 @@ bool pool_free(struct pool *pool, void *block) {
   if (is_block)
     return_block(pool, slab, offset / slab->block_bytes);
   pthread_mutex_unlock(&pool->lock);
+  return is_block;
+}
+
+bool pool_free(struct pool *pool, void *block) {
+  bool is_block = pool_return(pool, block);
+  pool_shed(pool);
   return is_block;
 }

@@ -15,11 +15,13 @@ TAILQ_HEAD(slab_list, slab);
 struct pool {
   const struct backend *backend;
   backend_context *context;
+  pthread_mutex_t trimming; // a thread that is short of memory waits here for another's releases
   pthread_mutex_t lock;
   struct range_set slabs;
   struct slab_list with_room[POOL_CLASSES];
   struct slab_list idle; // the most recently used first
-  uint64_t idle_bytes, idle_limit;
+  _Atomic uint64_t idle_bytes;
+  uint64_t idle_limit;
   uint64_t live_bytes;
 };
 
@@ -35,5 +37,8 @@ void pool_trim(struct pool *pool);
 
 // False if `block` did not come from this pool. The device must have finished with it.
 bool pool_free(struct pool *pool, void *block);
+// Its two halves, for a caller that holds a lock. Only the second may call the driver.
+bool pool_return(struct pool *pool, void *block);
+void pool_shed(struct pool *pool);
 
 #endif

@@ -20,6 +20,7 @@ void table_lock(struct table *table) {
 void table_unlock(struct table *table) {
   pthread_rwlock_unlock(&table->lock);
   pthread_mutex_unlock(&table->turn);
+  pool_shed(table->pool);
 }
 
 void table_await(struct table *table) {
@@ -57,7 +58,7 @@ static void destroy_if_unused(struct table *table, struct mapping *mapping) {
   if (!mapping->is_removed || mapping->pins)
     return;
   if (mapping->block && (!mapping->sharers || --*mapping->sharers == 0)) {
-    pool_free(table->pool, mapping->block);
+    pool_return(table->pool, mapping->block);
     free(mapping->sharers);
   }
   free(mapping->attachments.at);

@@ -15,11 +15,19 @@ static struct {
   uint64_t held, capacity;
 } fake;
 
+static struct pool pool;
+
+// Other threads would wait for the driver too.
+static void expect_unlocked(void) {
+  EXPECT(pthread_mutex_trylock(&pool.lock) == 0 && pthread_mutex_unlock(&pool.lock) == 0);
+}
+
 // Slabs are as close together, and as poorly aligned, as a back end may make them.
 static struct status allocate(backend_context *context, enum memory_kind kind, size_t size,
                               void **memory) {
   EXPECT(kind == MEMORY_DEVICE && fake.slab_count < MOST_SLABS);
   fake.calls++;
+  expect_unlocked();
   if (size > fake.capacity - fake.held)
     return fail(STATUS_NO_MEMORY, "the fake is full");
   *memory = (void *)fake.next;
@@ -52,6 +60,7 @@ static void release(backend_context *context, enum memory_kind kind, void *memor
   *slab = fake.slabs[--fake.slab_count];
   fake.held -= size;
   fake.calls++;
+  expect_unlocked();
 }
 
 static uint64_t idle_bytes(void) {
@@ -60,8 +69,6 @@ static uint64_t idle_bytes(void) {
     bytes += is_in_use(fake.slabs[i]) ? 0 : fake.slabs[i].end - fake.slabs[i].begin;
   return bytes;
 }
-
-static struct pool pool;
 
 static void start(uint64_t capacity, uint64_t idle_limit) {
   static const struct backend backend = {.allocate = allocate, .release = release};
