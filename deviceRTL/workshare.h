@@ -4,21 +4,6 @@
 
 #include "state.h"
 
-// Clang's numbers for the schedules.
-enum {
-  CLANG_STATIC_CHUNKED = 33,
-  CLANG_STATIC = 34,
-  CLANG_DYNAMIC = 35,
-  CLANG_GUIDED = 36,
-  CLANG_RUNTIME = 37,
-  CLANG_AUTO = 38,
-  CLANG_STATIC_CHUNKED_SIMD = 45,
-  CLANG_ORDERED_OFFSET = 32, // added to those above for an `ordered` loop
-  CLANG_DISTRIBUTE_CHUNKED = 91,
-  CLANG_DISTRIBUTE = 92,
-  CLANG_MONOTONICITY_BITS = 3 << 29,
-};
-
 enum { DEFAULT_CHUNK = 0 };
 
 // Applies `define(suffix, type, unsigned type, signed type)` to each of Clang's index types.

@@ -1,17 +1,10 @@
 // Specialises each kernel, and leaves its facts for the host.
 #include "kernel.h"
 
-#include <stdio.h>
-
 void set_attribute(LLVMValueRef kernel, const char *name, const char *text) {
   LLVMAddAttributeAtIndex(
       kernel, LLVMAttributeFunctionIndex,
       LLVMCreateStringAttribute(context_of(kernel), name, strlen(name), text, strlen(text)));
-}
-
-void name_after(LLVMValueRef value, LLVMValueRef kernel, const char *suffix) {
-  char name[strlen(name_of(kernel)) + strlen(suffix) + 1];
-  LLVMSetValueName2(value, name, snprintf(name, sizeof name, "%s%s", name_of(kernel), suffix));
 }
 
 LLVMValueRef add_companion(LLVMValueRef kernel, const char *suffix, LLVMValueRef contents) {
@@ -77,7 +70,7 @@ static void specialise_nest(LLVMValueRef kernel, bool distributes,
 
 static void specialise(LLVMValueRef kernel) {
   struct ferry_kernel_facts facts = {0};
-  bool distributes = only_call(kernel, "__kmpc_distribute_static_init_");
+  bool distributes = distribute_call(kernel);
   if (setting_of(kernel, SETTING_MODE) == FERRY_MODE_SPMD)
     specialise_spmd(kernel, distributes, &facts);
   else if (setting_of(kernel, SETTING_MODE) == FERRY_MODE_GENERIC_SPMD)

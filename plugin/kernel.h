@@ -11,12 +11,15 @@
 // Longer code has loads enough in flight, and a variant would only take twice the time to compile.
 enum { MOST_INSTRUCTIONS = 600 };
 
+enum { SCHEDULE = 2, LOWER = 4, UPPER = 5, STRIDE = 6, CHUNK = 8 }; // a static loop's arguments
+
 // What an SPMD kernel and its parallel region do to memory other than their own stacks.
 struct survey {
   LLVMValueRef fork; // its one call to start a region
   bool is_opaque;    // it may do anything: the rest is not known
   uint64_t reads, writes;
   bool reads_elsewhere, writes_elsewhere; // than through a parameter
+  uint64_t widest_element;                // of those that it indexes, in bytes
   size_t instructions;
 };
 struct survey survey_kernel(LLVMValueRef kernel);
@@ -32,6 +35,8 @@ struct nest survey_nest(LLVMValueRef kernel);
 
 // The branch back to the start of the function's loop; NULL if it has several.
 LLVMValueRef only_latch(LLVMValueRef function);
+// The call that starts the kernel's one `distribute` loop; NULL if there is none.
+LLVMValueRef distribute_call(LLVMValueRef kernel);
 // Whether the loop of a combined construct has inner loops, or much code.
 bool has_heavy_iterations(LLVMValueRef kernel);
 
@@ -44,6 +49,10 @@ bool is_harmless(LLVMValueRef call);
 uint64_t find_results(LLVMValueRef kernel);
 // Has the runtime fetch and deliver them. `releases`: the kernel may write to other memory too.
 void reroute_results(LLVMValueRef kernel, uint64_t results, bool releases);
+
+// Ask for so many iterations of a loop at once: one after the other, or mixed.
+void ask_to_unroll(LLVMValueRef latch, unsigned count);
+void ask_to_mix(LLVMValueRef latch, unsigned count);
 
 // These add the kernel's variant for long loops, if that is worthwhile, and say so in the facts.
 void add_combined_variant(LLVMValueRef kernel, const struct survey *survey,
@@ -63,7 +72,6 @@ void narrow_team(LLVMValueRef kernel, const struct nest *nest);
 bool finish_divisions(LLVMValueRef function, unsigned bits);
 
 void set_attribute(LLVMValueRef kernel, const char *name, const char *text);
-void name_after(LLVMValueRef value, LLVMValueRef kernel, const char *suffix);
 // A constant that the host finds by the kernel's name and this suffix.
 LLVMValueRef add_companion(LLVMValueRef kernel, const char *suffix, LLVMValueRef contents);
 

@@ -2,9 +2,6 @@
 // and the optimiser then can neither count a loop's iterations nor unroll it.
 #include "kernel.h"
 
-enum { SCHEDULE = 2, LOWER = 4, UPPER = 5, STRIDE = 6, CHUNK = 8 }; // __kmpc_for_static_init's
-enum { STATIC_CHUNKED = 33 };
-
 static bool is_load_of(LLVMValueRef value, LLVMValueRef variable) {
   return LLVMIsALoadInst(value) && LLVMGetOperand(value, 0) == variable;
 }
@@ -139,7 +136,8 @@ void simplify_loops(LLVMModuleRef module) {
       continue;
     FOR_EACH_USE (use, function) {
       LLVMValueRef init = LLVMGetUser(use);
-      if (LLVMIsACallInst(init) && is_constant(LLVMGetOperand(init, SCHEDULE), STATIC_CHUNKED) &&
+      if (LLVMIsACallInst(init) &&
+          is_constant(LLVMGetOperand(init, SCHEDULE), CLANG_STATIC_CHUNKED) &&
           is_constant(LLVMGetOperand(init, CHUNK), 1)) {
         drop_inner_loop(init);
         join_bounds(init);

@@ -16,6 +16,8 @@ void specialise_kernels(LLVMModuleRef module);
 void drop_stray_facts(LLVMModuleRef module);
 // At link time, whenever the runtime may have been inlined. True if it changes the function.
 int privatise_state(LLVMValueRef function);
+// At link time, before the vectoriser. Likewise.
+int mix_iterations(LLVMValueRef kernel);
 // On any file's code, and at the end of the link.
 void request_lookup(LLVMModuleRef module);
 void translate_indirect_calls(LLVMModuleRef module);
@@ -29,6 +31,7 @@ struct substitute {
 };
 LLVMValueRef clone_function(LLVMValueRef function, const struct substitute *substitutes,
                             size_t count);
+LLVMValueRef new_access_group(LLVMContextRef context);
 
 LLVM_C_EXTERN_C_END
 

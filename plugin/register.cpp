@@ -19,11 +19,10 @@ template <void run_on(LLVMModuleRef)> struct OnDevice : PassInfoMixin<OnDevice<r
   }
 };
 
-struct Privatise : PassInfoMixin<Privatise> {
+template <int run_on(LLVMValueRef)> struct OnKernel : PassInfoMixin<OnKernel<run_on>> {
   PreservedAnalyses run(Function &function, FunctionAnalysisManager &) {
-    return function.hasKernelCallingConv() && privatise_state(wrap(&function))
-               ? PreservedAnalyses::none()
-               : PreservedAnalyses::all();
+    return function.hasKernelCallingConv() && run_on(wrap(&function)) ? PreservedAnalyses::none()
+                                                                      : PreservedAnalyses::all();
   }
 };
 
@@ -47,8 +46,12 @@ void add_passes(PassBuilder &builder) {
         passes.addPass(OnDevice<translate_indirect_calls>());
         passes.addPass(OnDevice<forget_noreturn>());
       });
-  builder.registerPeepholeEPCallback(
-      [](FunctionPassManager &passes, OptimizationLevel) { passes.addPass(Privatise()); });
+  builder.registerPeepholeEPCallback([](FunctionPassManager &passes, OptimizationLevel) {
+    passes.addPass(OnKernel<privatise_state>());
+  });
+  builder.registerVectorizerStartEPCallback([](FunctionPassManager &passes, OptimizationLevel) {
+    passes.addPass(OnKernel<mix_iterations>());
+  });
 }
 
 } // namespace
@@ -58,6 +61,10 @@ LLVMValueRef clone_function(LLVMValueRef function, const substitute *substitutes
   for (auto [from, to] : ArrayRef(substitutes, count))
     copies[unwrap(from)] = unwrap(to);
   return wrap(CloneFunction(unwrap<Function>(function), copies));
+}
+
+LLVMValueRef new_access_group(LLVMContextRef context) {
+  return LLVMMetadataAsValue(context, wrap(MDNode::getDistinct(*unwrap(context), {})));
 }
 
 extern "C" __attribute__((visibility("default"))) PassPluginLibraryInfo llvmGetPassPluginInfo() {

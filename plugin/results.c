@@ -19,11 +19,6 @@ static blocks blocks_between(LLVMBasicBlockRef first, LLVMBasicBlockRef last) {
   return set;
 }
 
-static uint64_t bytes_accessed(LLVMValueRef access) {
-  LLVMValueRef value = LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : access;
-  return LLVMStoreSizeOfType(layout_of(function_of(access)), LLVMTypeOf(value));
-}
-
 // The size with which the pointer is loaded and stored, if that is all its use, it is aligned to
 // that, and no access comes before the reduction. Otherwise 0.
 static uint64_t scalar_size(LLVMValueRef pointer, const blocks *before) {

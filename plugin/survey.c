@@ -12,6 +12,7 @@ static bool is_routine(const char *name) {
                                          "__kmpc_distribute_static_",
                                          "__kmpc_for_static_",
                                          "__kmpc_nvptx_",
+                                         "__kmpc_barrier",
                                          "__kmpc_reduction_get_fixed_buffer"};
   for (size_t i = 0; i < COUNT_OF(prefixes); i++)
     if (starts_with(name, prefixes[i]))
@@ -57,8 +58,11 @@ static LLVMValueRef captured(LLVMValueRef fork, int parameter) {
 }
 
 static void note_access(struct survey *survey, LLVMValueRef access, int operand, bool is_store) {
-  LLVMValueRef base =
-      place_of(LLVMGetOperand(access, operand), layout_of(function_of(access))).base;
+  struct place place = place_of(LLVMGetOperand(access, operand), layout_of(function_of(access)));
+  LLVMValueRef base = place.base;
+  if (place.stride)
+    survey->widest_element =
+        MAX(survey->widest_element, LLVMIsACallInst(access) ? UINT64_MAX : bytes_accessed(access));
   int parameter = parameter_index(base);
   if (parameter >= 0 && function_of(access) != function_of(survey->fork)) {
     if (parameter < FIRST_CAPTURE)
@@ -113,26 +117,50 @@ struct survey survey_kernel(LLVMValueRef kernel) {
   return survey;
 }
 
-// Blocks are still in the order of the source.
-LLVMValueRef only_latch(LLVMValueRef function) {
-  LLVMValueRef latch = NULL;
-  FOR_EACH_IR (block, LLVMGetFirstBasicBlock(function), LLVMGetNextBasicBlock) {
-    LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
-    FOR_EACH_IR (earlier, block, LLVMGetPreviousBasicBlock)
-      for (unsigned i = 0; i < LLVMGetNumSuccessors(end); i++)
-        if (LLVMGetSuccessor(end, i) == earlier) {
-          if (latch)
-            return NULL;
-          latch = end;
-        }
+struct walk {
+  VECTOR(LLVMBasicBlockRef) seen, path;
+  LLVMValueRef latch;
+  size_t latches;
+};
+
+static void find_latches(struct walk *walk, LLVMBasicBlockRef block) {
+  PUSH(walk->seen, block);
+  PUSH(walk->path, block);
+  LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
+  for (unsigned i = 0; i < LLVMGetNumSuccessors(end); i++) {
+    if (CONTAINS(walk->path, LLVMGetSuccessor(end, i))) {
+      walk->latch = end;
+      walk->latches++;
+    } else if (!CONTAINS(walk->seen, LLVMGetSuccessor(end, i))) {
+      find_latches(walk, LLVMGetSuccessor(end, i));
+    }
   }
-  return latch;
+  walk->path.count--;
+}
+
+LLVMValueRef only_latch(LLVMValueRef function) {
+  struct walk walk = {0};
+  find_latches(&walk, LLVMGetEntryBasicBlock(function));
+  free((void *)walk.seen.at);
+  free((void *)walk.path.at);
+  return walk.latches == 1 ? walk.latch : NULL;
+}
+
+static LLVMValueRef only_region(LLVMValueRef kernel) {
+  LLVMValueRef fork = only_call(kernel, FORK);
+  return fork ? LLVMIsAFunction(LLVMGetOperand(fork, FORK_REGION)) : NULL;
+}
+
+// Flang starts a combined construct's region first.
+LLVMValueRef distribute_call(LLVMValueRef kernel) {
+  static const char name[] = "__kmpc_distribute_static_init_";
+  LLVMValueRef region = only_region(kernel);
+  return only_call(kernel, name) ?: region ? only_call(region, name) : NULL;
 }
 
 bool has_heavy_iterations(LLVMValueRef kernel) {
-  LLVMValueRef fork = only_call(kernel, FORK);
-  LLVMValueRef region = fork ? LLVMIsAFunction(LLVMGetOperand(fork, FORK_REGION)) : NULL;
-  return region && (!only_latch(region) || survey_nest(kernel).instructions > MOST_INSTRUCTIONS);
+  LLVMValueRef region = only_region(kernel);
+  return region && (survey_nest(kernel).instructions > MOST_INSTRUCTIONS || !only_latch(region));
 }
 
 // These tell a thread about its own region and league only.

@@ -1,9 +1,8 @@
 // A kernel's variant for long loops is a copy that takes more for granted: the number of threads,
-// and for a combined construct that its parameters do not alias. The host launches it when that is
-// true. A loop's stride is then a constant, so it unrolls and has several loads in flight.
+// and for a combined construct that its parameters do not alias, or else that its iterations are
+// independent. The host launches it when that is true. A loop's stride is then a constant, so it
+// unrolls and has several loads in flight.
 #include "kernel.h"
-
-#include <llvm-c/DebugInfo.h>
 
 enum {
   // A league of wide teams has few results to fold. Wider ones fit a processor's registers badly.
@@ -66,47 +65,45 @@ static LLVMValueRef copy_kernel(LLVMValueRef kernel, int threads,
 
 // --- Combined constructs ---
 
-// False if the region has inner loops. The hint comes last, so any of the program's own wins.
-static bool unroll(LLVMValueRef region, unsigned count) {
-  LLVMContextRef context = context_of(region);
-  unsigned kind = LLVMGetMDKindIDInContext(context, "llvm.loop", strlen("llvm.loop"));
-  LLVMValueRef latch = only_latch(region);
-  if (!latch)
-    return false;
-  static const char name[] = "llvm.loop.unroll.count";
-  LLVMMetadataRef hint[] = {
-      LLVMMDStringInContext2(context, name, strlen(name)),
-      LLVMValueAsMetadata(LLVMConstInt(LLVMInt32TypeInContext(context), count, false))};
-  LLVMValueRef old = LLVMGetMetadata(latch, kind);
-  unsigned last = old ? LLVMGetMDNodeNumOperands(old) : 1;
-  LLVMMetadataRef parts[last + 1];
-  parts[0] = LLVMTemporaryMDNode(context, NULL, 0); // a loop's node names itself
-  for (unsigned i = 1; i < last; i++)
-    parts[i] = LLVMValueAsMetadata(LLVMGetOperand(old, i));
-  parts[last] = LLVMMDNodeInContext2(context, hint, COUNT_OF(hint));
-  LLVMMetadataRef loop = LLVMMDNodeInContext2(context, parts, last + 1);
-  LLVMMetadataReplaceAllUsesWith(parts[0], loop);
-  LLVMSetMetadata(latch, kind, LLVMMetadataAsValue(context, loop));
-  return true;
+// Narrower elements need more loads in flight for the same bandwidth.
+static unsigned rows_at_once(const struct survey *survey, bool reduces) {
+  unsigned rows = reduces ? REDUCTION_ROWS : FERRY_STREAMING_ROWS;
+  return rows * MAX(sizeof(float) / (survey->widest_element ?: sizeof(float)), 1);
+}
+
+// Whether the runtime alone decides which iterations a team gets.
+static bool has_default_distribution(LLVMValueRef kernel) {
+  LLVMValueRef init = distribute_call(kernel), chunk = LLVMGetOperand(init, CHUNK);
+  while (LLVMIsACastInst(chunk))
+    chunk = LLVMGetOperand(chunk, 0);
+  return is_constant(LLVMGetOperand(init, SCHEDULE), CLANG_DISTRIBUTE_CHUNKED) &&
+         (is_constant(chunk, 0) ||
+          starts_with(callee_name(chunk), "__kmpc_get_hardware_num_threads_in_block"));
 }
 
 void add_combined_variant(LLVMValueRef kernel, const struct survey *survey,
                           struct ferry_kernel_facts *facts) {
   bool reduces = setting_of(kernel, SETTING_REDUCTION_SIZE);
-  bool can_separate = !survey->reads_elsewhere && !survey->writes_elsewhere;
   int threads = reduces ? threads_or_bound(kernel, REDUCTION_THREADS)
                         : setting_of(kernel, SETTING_MAX_THREADS);
-  if (survey->is_opaque || survey->instructions > MOST_INSTRUCTIONS || threads <= 0 ||
-      !(reduces || (can_separate && survey->reads)))
+  if (survey->is_opaque || survey->instructions > MOST_INSTRUCTIONS || threads <= 0)
+    return;
+  LLVMValueRef original = LLVMGetOperand(survey->fork, FORK_REGION);
+  bool can_separate = !survey->reads_elsewhere && !survey->writes_elsewhere;
+  bool mixes = !reduces && !can_separate && (survey->reads || survey->reads_elsewhere) &&
+               only_latch(original) && has_default_distribution(kernel);
+  if (!reduces && !mixes && !(can_separate && survey->reads))
     return;
   LLVMValueRef variant = copy_kernel(kernel, threads, facts);
-  LLVMValueRef region = clone_function(LLVMGetOperand(survey->fork, FORK_REGION), NULL, 0);
+  LLVMValueRef region = clone_function(original, NULL, 0), latch = only_latch(region);
   LLVMSetOperand(only_call(variant, FORK), FORK_REGION, region);
   if (finish_divisions(region, 32))
     facts->most_iterations = UINT32_MAX;
-  unsigned rows = reduces ? REDUCTION_ROWS : FERRY_STREAMING_ROWS;
-  if (unroll(region, rows))
-    facts->variant_rows = rows;
+  if (latch) {
+    facts->variant_rows = rows_at_once(survey, reduces);
+    facts->mixes_iterations = mixes;
+    (mixes ? ask_to_mix : ask_to_unroll)(latch, facts->variant_rows);
+  }
   if (!can_separate)
     return;
   facts->reads = survey->reads;

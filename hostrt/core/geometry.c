@@ -13,8 +13,7 @@ enum {
   // last wave is partly empty, which matters less the shorter it is.
   HEAVY_WAVES = 16,
   // If such a loop reduces a few scalars, it gets up to so many waves, of at least so many rows.
-  // They
-  // even out iterations of uneven cost, but each wave adds about 5 us.
+  // They even out iterations of uneven cost, but each wave adds about 5 us.
   HEAVY_REDUCTION_WAVES = 4,
   HEAVY_REDUCTION_ROWS = 12,
   CHEAP_REDUCTION_BYTES = 64,
@@ -69,7 +68,8 @@ static uint64_t rows_for_team(const struct kernel *kernel, uint64_t one_wave) {
   bool is_heavy = kernel->facts.is_heavy;
   int32_t reduction_size = kernel->environment.reduction_size;
   if (!reduction_size)
-    return MIN(is_heavy ? divide_up(one_wave, HEAVY_WAVES) : one_wave, FERRY_STREAMING_ROWS);
+    return MIN(is_heavy ? divide_up(one_wave, HEAVY_WAVES) : one_wave,
+               MAX(kernel->unrolled_rows, FERRY_STREAMING_ROWS));
   if (!is_heavy || reduction_size > CHEAP_REDUCTION_BYTES)
     return one_wave;
   return divide_up(one_wave, MAX(1, MIN(one_wave / HEAVY_REDUCTION_ROWS, HEAVY_REDUCTION_WAVES)));
@@ -138,6 +138,7 @@ static struct geometry openmp_geometry(struct kernel *kernel,
   // Each team gets the same number of rows, and rounding that up may leave the last ones without.
   if (is_ours && is_combined && rows)
     teams = divide_up(rows, divide_up(rows, teams));
+  geometry.is_ours = is_ours;
   geometry.is_long = rows > MIN(teams, resident);
   geometry.room = MIN(is_ours ? MAX(rows, 1) : teams, resident) * geometry.grid.threads;
   geometry.grid = linear_grid(teams, geometry.grid.threads);

@@ -7,6 +7,7 @@
 struct geometry {
   struct grid grid;
   uint32_t thread_limit; // the threads that a parallel region can have
+  bool is_ours;          // the program has not chosen the number of teams
   bool is_long;          // its loop does not fit the device all at once
   uint64_t room;         // the threads that it could keep busy
 };

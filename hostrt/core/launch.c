@@ -104,6 +104,7 @@ void construct_launch(struct construct *construct, struct kernel *kernel,
   struct geometry geometry = choose_geometry(kernel, arguments);
   if (kernel->variant && geometry.is_long &&
       arguments->trip_count <= kernel->facts.most_iterations &&
+      (geometry.is_ours || !kernel->facts.mixes_iterations) &&
       are_apart(&kernel->facts, parameters))
     kernel = try_variant(construct->queue, kernel, arguments, &geometry);
 

@@ -1,5 +1,7 @@
 #include "values.h"
 
+#include <stdio.h>
+
 LLVMOpcode opcode_of(LLVMValueRef value) {
   return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value);
 }
@@ -62,6 +64,11 @@ struct place place_accessed(LLVMValueRef instruction) {
   return place_of(LLVMGetOperand(instruction, operand), layout_of(function_of(instruction)));
 }
 
+uint64_t bytes_accessed(LLVMValueRef access) {
+  LLVMValueRef value = LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : access;
+  return LLVMStoreSizeOfType(layout_of(function_of(access)), LLVMTypeOf(value));
+}
+
 bool is_plain(LLVMValueRef access) {
   return !LLVMGetVolatile(access) && LLVMGetOrdering(access) == LLVMAtomicOrderingNotAtomic;
 }
@@ -82,6 +89,11 @@ bool is_constant(LLVMValueRef value, int64_t number) {
 void add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name) {
   LLVMAddAttributeAtIndex(function, index,
                           LLVMCreateEnumAttribute(context_of(function), attribute_kind(name), 0));
+}
+
+void name_after(LLVMValueRef value, LLVMValueRef model, const char *suffix) {
+  char name[strlen(name_of(model)) + strlen(suffix) + 1];
+  LLVMSetValueName2(value, name, snprintf(name, sizeof name, "%s%s", name_of(model), suffix));
 }
 
 LLVMBuilderRef builder_before(LLVMValueRef instruction) {

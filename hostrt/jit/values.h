@@ -29,6 +29,8 @@ int pointer_operand(LLVMValueRef instruction);
 // Where a load or a store goes; no base for any other instruction.
 struct place place_accessed(LLVMValueRef instruction);
 
+uint64_t bytes_accessed(LLVMValueRef access);
+
 // Whether a load or a store is neither atomic nor volatile.
 bool is_plain(LLVMValueRef access);
 
@@ -69,6 +71,8 @@ enum setting {
 int setting_of(LLVMValueRef kernel, enum setting setting);
 // The contents of the kernel's environment, but for one setting.
 LLVMValueRef with_setting(LLVMValueRef kernel, enum setting setting, int value);
+
+void name_after(LLVMValueRef value, LLVMValueRef model, const char *suffix);
 
 // The caller disposes of it.
 LLVMBuilderRef builder_before(LLVMValueRef instruction);

@@ -6,7 +6,7 @@
 
 // Raised with every change to this file: the device runtime is linked into users' programs, which
 // may later meet another libferry.
-#define FERRY_LAYOUT_VERSION 4
+#define FERRY_LAYOUT_VERSION 5
 
 // --- What Clang 22 emits ---
 
@@ -15,6 +15,20 @@ enum ferry_execution_mode {
   FERRY_MODE_GENERIC = 1,      // a main thread runs the region and wakes workers
   FERRY_MODE_SPMD = 2,         // all threads run it, each with its own copy of the team's variables
   FERRY_MODE_GENERIC_SPMD = 3, // generic code that OpenMPOpt has guarded so all threads can run it
+};
+
+enum ferry_schedule {
+  CLANG_STATIC_CHUNKED = 33,
+  CLANG_STATIC = 34,
+  CLANG_DYNAMIC = 35,
+  CLANG_GUIDED = 36,
+  CLANG_RUNTIME = 37,
+  CLANG_AUTO = 38,
+  CLANG_STATIC_CHUNKED_SIMD = 45,
+  CLANG_ORDERED_OFFSET = 32, // added to those above for an `ordered` loop
+  CLANG_DISTRIBUTE_CHUNKED = 91,
+  CLANG_DISTRIBUTE = 92,
+  CLANG_MONOTONICITY_BITS = 3 << 29,
 };
 
 struct ferry_kernel_environment {
@@ -44,7 +58,8 @@ struct ferry_kernel_facts {
   uint32_t variant_threads; // that it must have; 0 if there is no variant
   uint32_t variant_rows;    // iterations of a thread that its loop takes at once
   uint64_t most_iterations;
-  uint64_t reads, writes; // no other of these may reach the memory of one that it writes
+  uint64_t reads, writes;    // no other of these may reach the memory of one that it writes
+  uint64_t mixes_iterations; // so the program must not know which of them share a team
 };
 #define FERRY_VARIANT_SUFFIX "_long"
 

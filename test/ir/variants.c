@@ -50,8 +50,27 @@ void row_sums(float *out, const float *in, int rows, int columns) {
   }
 }
 
+// Four iterations' loads come before their stores.
+// CHECK-LABEL: define {{.*}}_through_memory_l{{[0-9]+}}_long(
+// CHECK-COUNT-4: load float
+// CHECK-COUNT-4: store float
 void through_memory(float **out, const float *in, int count) {
 #pragma omp target teams distribute parallel for
+  for (int i = 0; i < count; i++)
+    out[0][i] = in[i];
+}
+
+// CHECK-LABEL: define {{.*}}_bytes_l{{[0-9]+}}_long(
+// CHECK-COUNT-17: store i8
+void bytes(char *out, const char *in, int count) {
+#pragma omp target teams distribute parallel for
+  for (int i = 0; i < count; i++)
+    out[i] = (char)(in[i] + 1);
+}
+
+// The program knows which iterations share a team.
+void in_chunks(float **out, const float *in, int count) {
+#pragma omp target teams distribute parallel for dist_schedule(static, 1024)
   for (int i = 0; i < count; i++)
     out[0][i] = in[i];
 }

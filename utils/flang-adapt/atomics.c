@@ -2,19 +2,13 @@
 // number's, and on amdgcn it gives pointers of 32 bits.
 #include "adapt.h"
 
-#include <llvm-c/Target.h>
-
 enum { SIZE, OBJECT, TEMPORARY };
 
-static uint64_t widest_access(struct adapter *adapter, LLVMValueRef pointer) {
+static uint64_t widest_access(LLVMValueRef pointer) {
   uint64_t widest = 0;
-  FOR_EACH_USE (use, pointer) {
-    LLVMValueRef user = LLVMGetUser(use);
-    if (!LLVMIsALoadInst(user) && !LLVMIsAStoreInst(user))
-      continue;
-    LLVMTypeRef type = LLVMTypeOf(LLVMIsALoadInst(user) ? user : LLVMGetOperand(user, 0));
-    widest = MAX(widest, LLVMStoreSizeOfType(LLVMGetModuleDataLayout(adapter->module), type));
-  }
+  FOR_EACH_USE (use, pointer)
+    if (pointer_operand(LLVMGetUser(use)) >= 0)
+      widest = MAX(widest, bytes_accessed(LLVMGetUser(use)));
   return widest;
 }
 
@@ -29,7 +23,7 @@ void repair_atomics(struct adapter *adapter) {
         arguments[i] = LLVMBuildAddrSpaceCast(adapter->builder, arguments[i], adapter->pointer, "");
     }
     uint64_t size = MAX(LLVMConstIntGetZExtValue(LLVMGetOperand(call, SIZE)),
-                        widest_access(adapter, LLVMGetOperand(call, TEMPORARY)));
+                        widest_access(LLVMGetOperand(call, TEMPORARY)));
     arguments[SIZE] = LLVMConstInt(adapter->i64, size, false);
     LLVMReplaceAllUsesWith(call, call_runtime(adapter->builder, name_of(LLVMGetCalledValue(call)),
                                               LLVMTypeOf(call), arguments, count));

@@ -1,14 +1,11 @@
 // Writing functions and calls.
 #include "adapt.h"
 
-#include <stdio.h>
-
 LLVMValueRef start_function(struct adapter *adapter, LLVMValueRef model, const char *suffix,
                             LLVMTypeRef result, LLVMTypeRef *parameters, unsigned count) {
-  char name[strlen(name_of(model)) + strlen(suffix) + 1];
-  snprintf(name, sizeof name, "%s%s", name_of(model), suffix);
   LLVMValueRef function =
-      LLVMAddFunction(adapter->module, name, LLVMFunctionType(result, parameters, count, false));
+      LLVMAddFunction(adapter->module, "", LLVMFunctionType(result, parameters, count, false));
+  name_after(function, model, suffix);
   LLVMSetLinkage(function, LLVMInternalLinkage);
   static const char *const keys[] = {"target-cpu", "target-features"};
   for (size_t i = 0; i < COUNT_OF(keys); i++)

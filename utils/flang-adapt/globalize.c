@@ -2,20 +2,18 @@
 // can prove private, and gives most others a fixed place in team-shared memory.
 #include "adapt.h"
 
-#include <llvm-c/Target.h>
-
 enum { SHARED_ALIGNMENT = 16 };
 
 static bool is_derived_pointer(LLVMValueRef value) {
   return LLVMIsAGetElementPtrInst(value) || LLVMIsAAddrSpaceCastInst(value);
 }
 
-// The runtime copies a region's list of captures.
+// The runtime copies a region's list of captures, and keeps no pointer to a loop's bounds.
 static bool escapes(LLVMValueRef pointer) {
   FOR_EACH_USE (use, pointer) {
     LLVMValueRef user = LLVMGetUser(use);
     bool stays = LLVMIsALoadInst(user) || LLVMIsAIntrinsicInst(user) ||
-                 starts_with(callee_name(user), FORK) ||
+                 starts_with(callee_name(user), FORK) || strstr(callee_name(user), "_static_init_") ||
                  (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != pointer);
     if (is_derived_pointer(user) ? escapes(user) : !stays)
       return true;

@@ -2,11 +2,13 @@
 // not look into those: it would take a kernel for one whose regions never nest, and could make none
 // with a `distribute` loop SPMD. So the loops are written out here.
 //
-// Flang 22 drops `schedule` and `dist_schedule`, and passes 0 for every chunk. Neighbouring threads
-// then get neighbouring iterations, which suits a GPU's memory.
+// Flang 22 drops `schedule` and `dist_schedule`, and passes 0 for every chunk. So the loops get the
+// schedules that Clang's have by default, from the same entry points.
 #include "adapt.h"
 
-enum { LOOP_IDENT, LOOP_BODY, LOOP_CAPTURES, LOOP_COUNT };
+#include <ferry/layout.h>
+
+enum { LOOP_IDENT, LOOP_BODY, LOOP_CAPTURES, LOOP_COUNT, LOOP_THREADS };
 
 struct kind {
   const char *prefix;
@@ -19,22 +21,51 @@ static const struct kind kinds[] = {
     {"__kmpc_for_static_loop_", false, true},
 };
 
+// The iterations from `first` on, in steps of `stride`, that are below `end`.
 struct share {
-  LLVMValueRef first, stride;
+  LLVMValueRef first, end, stride;
 };
 
-static LLVMValueRef query(struct adapter *adapter, const char *routine) {
-  return LLVMBuildZExt(adapter->builder,
-                       call_runtime(adapter->builder, routine, adapter->i32, NULL, 0), adapter->i64,
-                       "");
+// The start, end and stride of the caller's first piece of the whole.
+static struct share divide(struct adapter *adapter, struct share whole, const char *routine,
+                           enum ferry_schedule schedule, int chunk) {
+  LLVMBuilderRef builder = adapter->builder;
+  LLVMValueRef one = LLVMConstInt(adapter->i64, 1, false);
+  LLVMValueRef lower = build_local(adapter, adapter->i64);
+  LLVMValueRef upper = build_local(adapter, adapter->i64);
+  LLVMValueRef stride = build_local(adapter, adapter->i64);
+  LLVMBuildStore(builder, whole.first, lower);
+  LLVMBuildStore(builder, LLVMBuildSub(builder, whole.end, one, ""), upper);
+  LLVMValueRef arguments[] = {LLVMConstNull(adapter->pointer),
+                              LLVMConstNull(adapter->i32),
+                              LLVMConstInt(adapter->i32, schedule, false),
+                              build_local(adapter, adapter->i32),
+                              lower,
+                              upper,
+                              stride,
+                              one,
+                              LLVMConstInt(adapter->i64, chunk, false)};
+  call_runtime(builder, routine, adapter->none, arguments, COUNT_OF(arguments));
+  return (struct share){
+      LLVMBuildLoad2(builder, adapter->i64, lower, ""),
+      LLVMBuildAdd(builder, LLVMBuildLoad2(builder, adapter->i64, upper, ""), one, ""),
+      LLVMBuildLoad2(builder, adapter->i64, stride, "")};
 }
 
-static void divide(struct adapter *adapter, struct share *share, const char *id, const char *size) {
-  LLVMBuilderRef builder = adapter->builder;
-  LLVMValueRef members = query(adapter, size);
-  LLVMValueRef start = LLVMBuildMul(builder, share->first, members, "");
-  share->first = LLVMBuildAdd(builder, start, query(adapter, id), "");
-  share->stride = LLVMBuildMul(builder, share->stride, members, "");
+static struct share build_share(struct adapter *adapter, const struct kind *kind, bool is_ordered,
+                                LLVMValueRef count) {
+  LLVMValueRef one = LLVMConstInt(adapter->i64, 1, false);
+  struct share share = {LLVMConstNull(adapter->i64), count, one};
+  if (kind->spans_teams) {
+    share = divide(adapter, share, "__kmpc_distribute_static_init_8u",
+                   kind->spans_threads ? CLANG_DISTRIBUTE_CHUNKED : CLANG_DISTRIBUTE, 0);
+    share.stride = one;
+  }
+  if (kind->spans_threads && !is_ordered) {
+    struct share own = divide(adapter, share, "__kmpc_for_static_init_8u", CLANG_STATIC_CHUNKED, 1);
+    share = (struct share){own.first, share.end, own.stride};
+  }
+  return share;
 }
 
 // Flang does not tell the runtime that a loop is `ordered`, so one thread runs it all. True if the
@@ -50,7 +81,7 @@ static bool remove_ordering(LLVMValueRef body) {
   return is_ordered;
 }
 
-// loop(captures, count) is: for (i = first; i < count; i += stride) body(i, captures);
+// loop(captures, count) is: for (i = first; i < end; i += stride) body(i, captures);
 static LLVMValueRef build_loop(struct adapter *adapter, const struct kind *kind, LLVMValueRef body,
                                LLVMTypeRef index_type) {
   LLVMBuilderRef builder = adapter->builder;
@@ -60,28 +91,27 @@ static LLVMValueRef build_loop(struct adapter *adapter, const struct kind *kind,
   LLVMBasicBlockRef test = LLVMAppendBasicBlockInContext(adapter->context, loop, "");
   LLVMBasicBlockRef turn = LLVMAppendBasicBlockInContext(adapter->context, loop, "");
   LLVMBasicBlockRef end = LLVMAppendBasicBlockInContext(adapter->context, loop, "");
-  struct share share = {LLVMConstNull(adapter->i64), LLVMConstInt(adapter->i64, 1, false)};
-  if (kind->spans_teams)
-    divide(adapter, &share, "omp_get_team_num", "omp_get_num_teams");
   bool is_ordered = remove_ordering(body);
-  if (kind->spans_threads && !is_ordered)
-    divide(adapter, &share, "omp_get_thread_num", "omp_get_num_threads");
-  LLVMValueRef count = LLVMBuildZExt(builder, LLVMGetParam(loop, 1), adapter->i64, "");
+  struct share share = build_share(adapter, kind, is_ordered,
+                                   LLVMBuildZExt(builder, LLVMGetParam(loop, 1), adapter->i64, ""));
   if (is_ordered)
-    LLVMBuildCondBr(builder, LLVMBuildIsNull(builder, query(adapter, "omp_get_thread_num"), ""),
-                    test, end);
+    LLVMBuildCondBr(
+        builder,
+        LLVMBuildIsNull(builder, call_runtime(builder, "omp_get_thread_num", adapter->i32, NULL, 0),
+                        ""),
+        test, end);
   else
     LLVMBuildBr(builder, test);
 
   LLVMPositionBuilderAtEnd(builder, test);
   LLVMValueRef index = LLVMBuildPhi(builder, adapter->i64, "");
-  LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntULT, index, count, ""), turn, end);
+  LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntULT, index, share.end, ""), turn, end);
 
   LLVMPositionBuilderAtEnd(builder, turn);
   LLVMValueRef arguments[] = {LLVMBuildTrunc(builder, index, index_type, ""),
                               LLVMGetParam(loop, 0)};
   build_call(adapter, body, arguments);
-  LLVMValueRef next = LLVMBuildAdd(builder, index, share.stride, "");
+  LLVMValueRef next = LLVMBuildNUWAdd(builder, index, share.stride, "");
   LLVMAddIncoming(index, (LLVMValueRef[]){share.first, next}, (LLVMBasicBlockRef[]){start, turn},
                   2);
   LLVMBuildBr(builder, test);
@@ -89,6 +119,17 @@ static LLVMValueRef build_loop(struct adapter *adapter, const struct kind *kind,
   LLVMPositionBuilderAtEnd(builder, end);
   LLVMBuildRetVoid(builder);
   return loop;
+}
+
+// Flang asks for the number of threads on the runtime's behalf. The plugin would take that for the
+// program's question.
+static void erase_if_unused(LLVMValueRef value) {
+  if (LLVMGetFirstUse(value) ||
+      !(LLVMIsACastInst(value) || starts_with(callee_name(value), "omp_get_num_threads")))
+    return;
+  LLVMValueRef source = LLVMGetOperand(value, 0);
+  LLVMInstructionEraseFromParent(value);
+  erase_if_unused(source);
 }
 
 static void expand(struct adapter *adapter, const struct kind *kind, LLVMValueRef call) {
@@ -103,7 +144,9 @@ static void expand(struct adapter *adapter, const struct kind *kind, LLVMValueRe
               call_runtime(adapter->builder, "__kmpc_barrier", adapter->none, arguments, 2),
               "convergent");
   }
+  LLVMValueRef threads = LLVMGetOperand(call, LOOP_THREADS);
   LLVMInstructionEraseFromParent(call);
+  erase_if_unused(threads);
 }
 
 struct status expand_loops(struct adapter *adapter) {
