@@ -15,7 +15,8 @@ target_link_libraries(ferry-core PUBLIC ferry-support ${llvm_libdir}/libomp.so)
 target_include_directories(ferry-core PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 
 file(GLOB entry CONFIGURE_DEPENDS entry/*.c)
-add_library(ferry SHARED ${entry})
+file(GLOB_RECURSE observers CONFIGURE_DEPENDS observe/*.c)
+add_library(ferry SHARED ${entry} ${observers})
 target_link_libraries(ferry PRIVATE ferry-core)
 # Its own threads outlive a dlclose.
 target_link_options(ferry PRIVATE LINKER:-z,nodelete)

@@ -1,7 +1,8 @@
 // All that the core asks of a kind of device. A back end knows no OpenMP.
 //
 // Any thread may call any operation. One thread at a time uses a stream, whose operations run in
-// order. They may still be running on return, and may fail in a later call.
+// order. They may still be running on return, and may fail in a later call. After a kernel's fault,
+// `poll` fails with all that the back end knows of it, such as the address, in the status's text.
 #ifndef FERRY_BACKEND_H
 #define FERRY_BACKEND_H
 
@@ -25,7 +26,7 @@ struct device_info {
   uint32_t processors;
   uint32_t max_threads; // of a team
   uint32_t max_teams;
-  uint64_t clock_hz; // of the counter that device code reads for the time
+  uint64_t clock_hz; // of the counter that device code reads, and that kernels are timed by
   uint64_t memory_bytes;
   uint64_t shared_bytes; // of a team
   bool reaches_pageable_memory;
@@ -36,6 +37,7 @@ struct kernel_info {
   backend_kernel *handle;
   uint32_t max_threads; // given its registers and its own bound
   uint32_t warp_size;
+  uint32_t registers; // of a thread (vector registers on an AMD GPU); 0 if unknown
 };
 
 enum memory_kind {

@@ -1,11 +1,12 @@
 #include "chain.h"
+#include "journal.h"
 #include "launch.h"
 #include "registry.h"
 
 bool chain_launch(struct queue **chain, struct flight *flight, struct device *device,
                   const void *region, const struct kernel_arguments *arguments) {
   struct kernel *kernel = registry_find_kernel(device, region);
-  if (!kernel || !kernel->is_resolved || !kernel->facts.is_plain ||
+  if (!kernel || !kernel->is_resolved || !kernel->facts.is_plain || observers.forbid_ahead ||
       (*chain && (*chain)->device != device))
     return false;
   activity.kernel = kernel->name;
@@ -15,6 +16,7 @@ bool chain_launch(struct queue **chain, struct flight *flight, struct device *de
     free(construct->items.at);
     return false;
   }
+  construct->journal = journal_open(OPERATION_TARGET, device, true);
   construct->queue = *chain = *chain ?: queue_acquire(device);
   construct->queue->is_chain = true;
   construct_launch(construct, kernel, arguments);

@@ -1,4 +1,5 @@
 #include "construct.h"
+#include "journal.h"
 #include "plan.h"
 #include "report.h"
 #include "storage.h"
@@ -131,9 +132,12 @@ static bool is_unreferenced(const struct mapping *mapping) {
 
 // Ends a pass: lets go of the lock, and enqueues what was planned under it.
 static void run_copies(struct construct *construct) {
+  JOURNAL(items, construct);
   table_unlock(table_of(construct));
+  JOURNAL(before_copies, construct);
   batch_run(&construct->uploads, construct->queue, HOST_TO_DEVICE);
   batch_run(&construct->downloads, construct->queue, DEVICE_TO_HOST);
+  JOURNAL(after_copies, construct);
 }
 
 // --- Entering ---
@@ -164,9 +168,11 @@ static void plan_private_capture(struct construct *construct, const struct item 
                                  void *value) {
   FOR_EACH (lambda, construct->items) {
     size_t offset = (uintptr_t)capture->base - (uintptr_t)lambda->begin;
-    if (lambda->private_copy && offset < lambda->size)
-      batch_set_pointer(&construct->uploads, (struct segment){lambda->private_copy + offset, value,
-                                                              .size = sizeof value});
+    if (!lambda->private_copy || offset >= lambda->size)
+      continue;
+    char *pointer = lambda->private_copy + offset;
+    batch_set_pointer(&construct->uploads, (struct segment){pointer, value, .size = sizeof value});
+    JOURNAL(copy, construct, NULL, HOST_TO_DEVICE, capture->base, pointer, sizeof value);
   }
 }
 
@@ -200,18 +206,21 @@ static void plan_attachment(struct construct *construct, const struct item *item
   mapping_attach(holder, attachment);
   if (has(item, MAP_ATTACH) && item->size > sizeof(void *) &&
       range_contains(holder->host, range_of(item->base, item->size)))
-    plan_upload(construct, holder, item->base, item->size);
+    plan_descriptor(construct, holder, item);
   plan_pointer(construct, holder, attachment);
 }
 
 static void make_private_copy(struct construct *construct, struct item *item) {
   place_private_copy(construct, item);
-  if (has(item, MAP_TO))
-    batch_add(&construct->uploads,
-              (struct segment){item->private_copy, item->begin, .size = item->size}, 0);
+  if (!has(item, MAP_TO))
+    return;
+  batch_add(&construct->uploads,
+            (struct segment){item->private_copy, item->begin, .size = item->size}, 0);
+  JOURNAL(copy, construct, item, HOST_TO_DEVICE, item->begin, item->private_copy, item->size);
 }
 
-// Other constructs use other streams, so they may have a new mapping only once its data is there.
+// Other constructs use other streams, so they may have a new mapping only once its data is there,
+// and observers know of it.
 static bool set_arriving(struct construct *construct, bool is_arriving) {
   bool has_any = false;
   FOR_EACH (item, construct->items) {
@@ -254,7 +263,8 @@ void construct_enter(struct construct *construct) {
   FOR_EACH (item, construct->items)
     if (has(item, MAP_POINTER_AND_OBJECT | MAP_ATTACH) && !has(item, MAP_PRIVATE))
       plan_attachment(construct, item);
-  bool has_arrivals = batch_has_transfers(&construct->uploads) && set_arriving(construct, true);
+  bool has_arrivals = (batch_has_transfers(&construct->uploads) || construct->journal) &&
+                      set_arriving(construct, true);
   run_copies(construct);
   if (has_arrivals)
     publish_new_mappings(construct);
@@ -278,6 +288,7 @@ static void unmap_items(struct construct *construct) {
     bool is_gone = mapping && (mapping->is_removed || mapping->left_in);
     if (mapping && !is_gone && is_unreferenced(mapping)) {
       mapping->left_in = construct->pass;
+      item->is_ender = true;
       table_set_busy(table, mapping, true);
     }
     if (mapping && has(item, MAP_FROM) &&
@@ -290,7 +301,11 @@ static void unmap_items(struct construct *construct) {
 void construct_leave(struct construct *construct) {
   struct table *table = table_of(construct);
   queue_finish(construct->queue);
-  construct->is_visit = construct->is_visit && construct_end_visit(construct);
+  JOURNAL(kernel_ended, construct);
+  if (construct->is_visit) {
+    construct->is_visit = construct_end_visit(construct);
+    JOURNAL(visit_ended, construct);
+  }
   if (construct->is_visit)
     return;
   table_lock(table);
@@ -335,6 +350,7 @@ void construct_close(struct construct *construct) {
   if (!construct->is_visit)
     release_items(construct);
   queue_release(construct->queue);
+  JOURNAL(close, construct);
   free(construct->items.at);
   batch_destroy(&construct->uploads);
   batch_destroy(&construct->downloads);

@@ -25,6 +25,7 @@ struct item {
   struct mapping *mapping; // pinned; NULL if the item is not present
   bool is_counted;         // the construct holds a reference on the mapping through it
   bool is_maker;           // of its mapping
+  bool is_ender;           // likewise
   char *private_copy;      // of a private item
   void *private_block;
   char *result_slot; // of the queue: where to put it if it is packed
@@ -67,6 +68,7 @@ static inline char *item_base(const struct item *item) {
 struct construct {
   struct device *device;
   struct queue *queue;
+  struct journal *journal; // NULL unless it is observed
   VECTOR(struct item) items;
   struct batch uploads, downloads; // planned under the lock, and made after it
   size_t next_attachment;          // a guess for mapping_attachments_from

@@ -1,4 +1,5 @@
 #include "device.h"
+#include "event.h"
 #include "registry.h"
 #include "report.h"
 
@@ -12,9 +13,11 @@ static void open_device(struct device *device) {
   require(device->backend->open(device->index, &device->context), "open the device");
   pool_init(&device->pool, device->backend, device->context,
             setting_or(settings()->pool_limit_bytes, device->info.memory_bytes / IDLE_FRACTION));
+  device->pool.largest_kept = settings()->pool_threshold_bytes;
   table_init(&device->table, &device->pool);
   pipelines_init(&device->pipelines);
   queues_init(device);
+  NOTIFY(device_opened, device);
 }
 
 static void bring_up_to_date(struct device *device) {

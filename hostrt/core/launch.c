@@ -1,5 +1,6 @@
 #include "launch.h"
 #include "geometry.h"
+#include "journal.h"
 
 // --- The variables of a league reduction ---
 //
@@ -93,13 +94,16 @@ void construct_launch(struct construct *construct, struct kernel *kernel,
     if (item->clause != FROM_MAPPER && has(item, MAP_KERNEL_ARGUMENT))
       parameters[count++] = item;
   offer_result_slots(construct, kernel, parameters);
-  if (!construct->is_visit && !construct_visit(construct))
+  if (construct->is_visit || construct_visit(construct))
+    JOURNAL(visit, construct);
+  else
     construct_enter(construct);
 
   void *values[count];
   for (size_t i = 1; i < count; i++)
     values[i] = item_device_base(parameters[i]);
   uint32_t answers = pass_results(kernel, parameters, values);
+  uint64_t results = answers ? kernel->facts.results : 0;
 
   struct geometry geometry = choose_geometry(kernel, arguments);
   if (kernel->variant && geometry.is_long &&
@@ -114,5 +118,8 @@ void construct_launch(struct construct *construct, struct kernel *kernel,
   if (environment->reduction_size && geometry.grid.teams > 1)
     facts.has_far_slots = queue_reserve_reduction(construct->queue, geometry.grid.teams,
                                                   ferry_slot_bytes(environment));
+  JOURNAL(before_launch, construct, kernel, arguments, &geometry, parameters, values, count,
+          results);
   queue_launch(construct->queue, kernel->info.handle, geometry.grid, facts, values, count, answers);
+  JOURNAL(after_launch, construct);
 }

@@ -1,5 +1,6 @@
 #include "memory.h"
 #include "batch.h"
+#include "event.h"
 
 #include <string.h>
 
@@ -14,7 +15,7 @@ struct allocation {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct range_set allocations;
 
-void *memory_allocate(struct device *device, enum memory_kind kind, size_t size) {
+static void *allocate(struct device *device, enum memory_kind kind, size_t size) {
   void *memory;
   if (!device)
     return malloc(size);
@@ -27,6 +28,17 @@ void *memory_allocate(struct device *device, enum memory_kind kind, size_t size)
   pthread_mutex_lock(&lock);
   ranges_insert(&allocations, &allocation->range);
   pthread_mutex_unlock(&lock);
+  return memory;
+}
+
+void *memory_allocate(struct device *device, enum memory_kind kind, size_t size) {
+  struct operation operation;
+  bool is_told = routine_begin(&operation, device);
+  void *memory = allocate(device, kind, size);
+  if (is_told)
+    routine_end(&operation,
+                memory ? &(struct memory_action){MEMORY_ALLOCATE, kind, memory, .size = size}
+                       : NULL);
   return memory;
 }
 
@@ -46,7 +58,7 @@ static bool free_allocation(enum memory_kind kind, void *memory) {
   return true;
 }
 
-bool memory_free(struct device *device, enum memory_kind kind, void *memory) {
+static bool release(struct device *device, enum memory_kind kind, void *memory) {
   if (kind != MEMORY_DEVICE && free_allocation(kind, memory))
     return true;
   if (device)
@@ -55,13 +67,29 @@ bool memory_free(struct device *device, enum memory_kind kind, void *memory) {
   return true;
 }
 
+bool memory_free(struct device *device, enum memory_kind kind, void *memory) {
+  struct operation operation;
+  bool is_told = routine_begin(&operation, device);
+  if (is_told)
+    NOTIFY(memory, &operation, &(struct memory_action){MEMORY_FREE, kind, .address = memory});
+  bool is_freed = release(device, kind, memory);
+  if (is_told)
+    routine_end(&operation, NULL);
+  return is_freed;
+}
+
 void memory_fill(struct device *device, void *memory, uint8_t byte, size_t size) {
   if (!device) {
     memset(memory, byte, size);
   } else if (size) {
+    struct operation operation;
+    bool is_told = routine_begin(&operation, device);
     struct queue *queue = queue_acquire(device);
     queue_fill(queue, memory, byte, size);
     queue_release(queue);
+    if (is_told)
+      routine_end(&operation,
+                  &(struct memory_action){MEMORY_FILL, MEMORY_DEVICE, memory, .size = size});
   }
 }
 
@@ -115,12 +143,35 @@ static void copy_part(const struct copy *copy, struct queue *queue, int rank, ch
   }
 }
 
+typedef VECTOR(struct transfer) transfer_list;
+
+static void list_planes(const struct copy *copy, transfer_list *planes, int rank, char *to,
+                        const char *from) {
+  struct axis axis = rank ? copy->axes[rank - 1] : (struct axis){1, copy->width, copy->width};
+  if (rank <= 1)
+    PUSH(*planes, (struct transfer){NULL, copy->to_device, copy->from_device, to, from, copy->width,
+                                    axis, ROUTE_BUS});
+  for (size_t i = 0; rank > 1 && i < axis.count; i++)
+    list_planes(copy, planes, rank - 1, to + i * axis.to_pitch, from + i * axis.from_pitch);
+}
+
 void memory_copy(const struct copy *copy) {
   if (!copy->width)
     return;
   struct device *device = copy->from_device ?: copy->to_device;
+  struct operation operation;
+  transfer_list planes = {0};
+  if (routine_begin(&operation, device)) {
+    list_planes(copy, &planes, copy->rank, copy->to, copy->from);
+    NOTIFY(transfers, &operation, ENDPOINT_BEGIN, planes.at, planes.count);
+  }
   struct queue *queue = device ? queue_acquire(device) : NULL;
   copy_part(copy, queue, copy->rank, copy->to, copy->from);
   if (queue)
     queue_release(queue);
+  if (planes.count) {
+    NOTIFY(transfers, &operation, ENDPOINT_END, planes.at, planes.count);
+    routine_end(&operation, NULL);
+    free(planes.at);
+  }
 }

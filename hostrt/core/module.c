@@ -1,4 +1,5 @@
 #include "module.h"
+#include "event.h"
 #include "proxy.h"
 #include "report.h"
 #include "startup.h"
@@ -115,6 +116,7 @@ static void map_variable(struct module *module, const struct offload_entry *entr
   if (!table_find(table, host)) {
     struct mapping *mapping = table_insert(table, host, entry->address, address);
     mapping->is_permanent = true;
+    mapping->name = entry->name;
     PUSH(module->variables, mapping);
   }
   table_unlock(table);
@@ -171,13 +173,16 @@ void module_start(struct module *module, const struct binary_descriptor *descrip
   if (module->kernels.count)
     qsort(module->kernels.at, module->kernels.count, sizeof(struct kernel), compare_regions);
   set_environment(module, &module->image);
+  NOTIFY(image_loaded, module);
   run_constructors(module);
   module->has_started = true;
 }
 
 void module_unload(struct module *module) {
-  if (module->has_started)
+  if (module->has_started) {
     run_destructors(module);
+    NOTIFY(image_unloading, module);
+  }
   struct device *device = module->device;
   table_lock(&device->table);
   FOR_EACH (variable, module->variables)

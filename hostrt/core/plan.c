@@ -1,4 +1,5 @@
 #include "plan.h"
+#include "journal.h"
 
 struct range present_part(const struct item *item) {
   struct range range = item_range(item);
@@ -22,6 +23,7 @@ void plan_pointer(struct construct *construct, const struct mapping *holder,
                   struct attachment attachment) {
   struct segment pointer =
       segment_of(construct, holder, HOST_TO_DEVICE, (void *)attachment.host, sizeof(void *));
+  JOURNAL(copy, construct, NULL, HOST_TO_DEVICE, pointer.host, pointer.device, pointer.size);
   pointer.host = attachment.value;
   batch_set_pointer(&construct->uploads, pointer);
 }
@@ -44,6 +46,8 @@ void plan_copy(struct construct *construct, const struct item *item, enum direct
   struct range range = present_part(item);
   if (range.begin >= range.end || is_in_place(mapping))
     return;
+  JOURNAL(copy, construct, item, direction, (void *)range.begin,
+          device_address(mapping, (void *)range.begin), range.end - range.begin);
   if (item->pitch)
     PUSH(batch->sections,
          (struct section){device_address(mapping, item->begin), item->begin, item->width,
@@ -57,7 +61,9 @@ void plan_copy(struct construct *construct, const struct item *item, enum direct
     plan_attached_pointers(construct, mapping, range, direction);
 }
 
-void plan_upload(struct construct *construct, const struct mapping *mapping, void *host,
-                 size_t size) {
-  batch_add(&construct->uploads, segment_of(construct, mapping, HOST_TO_DEVICE, host, size), 0);
+void plan_descriptor(struct construct *construct, const struct mapping *holder,
+                     const struct item *item) {
+  struct segment segment = segment_of(construct, holder, HOST_TO_DEVICE, item->base, item->size);
+  batch_add(&construct->uploads, segment, 0);
+  JOURNAL(copy, construct, item, HOST_TO_DEVICE, segment.host, segment.device, segment.size);
 }

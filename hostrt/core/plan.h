@@ -9,9 +9,9 @@ struct range present_part(const struct item *item);
 
 // Of the item's present part. Attached pointers keep their values on both sides.
 void plan_copy(struct construct *construct, const struct item *item, enum direction direction);
-// Of bytes inside the mapping, attached pointers and all.
-void plan_upload(struct construct *construct, const struct mapping *mapping, void *host,
-                 size_t size);
+// Uploads the Fortran descriptor that an ATTACH item is based on, attached pointers and all.
+void plan_descriptor(struct construct *construct, const struct mapping *holder,
+                     const struct item *item);
 void plan_pointer(struct construct *construct, const struct mapping *holder,
                   struct attachment attachment);
 

@@ -40,8 +40,12 @@ static size_t block_bytes_for(size_t size) {
 
 void pool_init(struct pool *pool, const struct backend *backend, backend_context *context,
                uint64_t idle_limit) {
-  *pool = (struct pool){backend, context, PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
-                        .idle_limit = idle_limit};
+  *pool = (struct pool){backend,
+                        context,
+                        PTHREAD_MUTEX_INITIALIZER,
+                        PTHREAD_MUTEX_INITIALIZER,
+                        .idle_limit = idle_limit,
+                        .largest_kept = UINT64_MAX};
   for (int i = 0; i < POOL_CLASSES; i++)
     TAILQ_INIT(&pool->with_room[i]);
   TAILQ_INIT(&pool->idle);
@@ -50,7 +54,9 @@ void pool_init(struct pool *pool, const struct backend *backend, backend_context
 // NULL if no more than this is idle.
 static struct slab *take_surplus(struct pool *pool, uint64_t idle_limit) {
   pthread_mutex_lock(&pool->lock);
-  struct slab *slab = pool->idle_bytes > idle_limit ? TAILQ_LAST(&pool->idle, slab_list) : NULL;
+  struct slab *slab = TAILQ_LAST(&pool->idle, slab_list);
+  if (slab && pool->idle_bytes <= idle_limit && slab->block_bytes <= pool->largest_kept)
+    slab = NULL;
   if (slab) {
     TAILQ_REMOVE(&pool->idle, slab, link);
     pool->idle_bytes -= slab_bytes(slab);
@@ -74,7 +80,7 @@ static void trim(struct pool *pool, uint64_t idle_limit) {
 void pool_trim(struct pool *pool) { trim(pool, 0); }
 
 void pool_shed(struct pool *pool) {
-  if (pool->idle_bytes > pool->idle_limit)
+  if (pool->idle_bytes > pool->idle_limit || pool->largest_kept != UINT64_MAX)
     trim(pool, pool->idle_limit);
 }
 
@@ -153,7 +159,10 @@ static void return_block(struct pool *pool, struct slab *slab, uint16_t index) {
   }
   if (!was_full)
     TAILQ_REMOVE(list_with_room(pool, slab->block_bytes), slab, link);
-  TAILQ_INSERT_HEAD(&pool->idle, slab, link);
+  if (slab->block_bytes <= pool->largest_kept)
+    TAILQ_INSERT_HEAD(&pool->idle, slab, link);
+  else
+    TAILQ_INSERT_TAIL(&pool->idle, slab, link);
   pool->idle_bytes += slab_bytes(slab);
 }
 

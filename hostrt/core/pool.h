@@ -22,6 +22,7 @@ struct pool {
   struct slab_list idle; // the most recently used first
   _Atomic uint64_t idle_bytes;
   uint64_t idle_limit;
+  uint64_t largest_kept; // the idle slab of a larger block comes last, and is shed
   uint64_t live_bytes;
 };
 

@@ -1,5 +1,5 @@
 #include "presence.h"
-#include "report.h"
+#include "event.h"
 
 #include <inttypes.h>
 
@@ -23,18 +23,27 @@ static bool is_association_of(const struct mapping *mapping, const void *host) {
   return mapping && mapping->is_associated && mapping->host.begin == (uintptr_t)host;
 }
 
+static void tell(struct device *device, struct memory_action action) {
+  struct operation operation;
+  if (routine_begin(&operation, device))
+    routine_end(&operation, &action);
+}
+
 bool presence_associate(struct device *device, const void *host, size_t size, void *storage) {
   struct table *table = &device->table;
   struct range range = range_of(host, size);
   table_lock(table);
   struct mapping *mapping = table_find(table, range);
-  if (!mapping) {
+  bool is_new = !mapping;
+  if (is_new) {
     mapping = table_insert(table, range, host, storage);
     mapping->is_permanent = mapping->is_associated = true;
   }
   bool holds = is_association_of(mapping, host) && mapping->device == storage &&
                range_contains(mapping->host, range);
   table_unlock(table);
+  if (is_new)
+    tell(device, (struct memory_action){MEMORY_ASSOCIATE, MEMORY_DEVICE, storage, size, host});
   return holds;
 }
 
@@ -43,9 +52,15 @@ bool presence_disassociate(struct device *device, const void *host) {
   table_lock(table);
   struct mapping *mapping = table_find(table, range_of(host, 0));
   bool may_go = is_association_of(mapping, host) && !mapping->references[COUNTER_HOLD];
-  if (may_go)
+  struct memory_action action = {MEMORY_DISASSOCIATE, .host = host};
+  if (may_go) {
+    action.address = mapping->device;
+    action.size = mapping->host.end - mapping->host.begin;
     table_remove(table, mapping);
+  }
   table_unlock(table);
+  if (may_go)
+    tell(device, action);
   return may_go;
 }
 

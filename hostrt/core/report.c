@@ -13,6 +13,8 @@ _Thread_local struct activity activity;
 struct item_text item_text(const char *name) {
   struct item_text result = {"a variable"};
   char first[1024], second[1024];
+  if (name && *name != ';')
+    snprintf(result.text, sizeof result.text, "'%.*s'", (int)sizeof result.text - 3, name);
   if (!name || sscanf(name, ";%1023[^;];%1023[^;]", first, second) != 2)
     return result;
   // Flang puts the file first. A file's name has a dot, and a Fortran variable's has none.
@@ -23,7 +25,8 @@ struct item_text item_text(const char *name) {
 }
 
 // A kernel is named __omp_offloading_<device>_<file>_<function>_l<line>[_<count>].
-static void print_kernel_position(const char *kernel) {
+static struct position_text kernel_position(const char *kernel) {
+  struct position_text result = {""};
   int start = 0;
   sscanf(kernel, "__omp_offloading_%*[0-9a-f]_%*[0-9a-f]_%n", &start);
   const char *function = kernel + start;
@@ -31,22 +34,31 @@ static void print_kernel_position(const char *kernel) {
   for (const char *at = function; (at = strstr(at, "_l")); at++)
     line = at;
   if (line)
-    fprintf(stderr, "line %.*s, in %.*s: ", (int)strcspn(line + 2, "_"), line + 2,
-            (int)(line - function), function);
+    snprintf(result.text, sizeof result.text, "line %.*s, in %.*s", (int)strcspn(line + 2, "_"),
+             line + 2, (int)(line - function), function);
+  return result;
 }
 
-static void print_position(void) {
+struct position_text position_text(const struct activity *source) {
+  struct position_text result = {""};
   char file[1024], line[16];
-  bool has_line = activity.location &&
-                  sscanf(activity.location, ";%1023[^;];%*[^;];%15[0-9]", file, line) == 2 &&
+  bool has_line = source->location &&
+                  sscanf(source->location, ";%1023[^;];%*[^;];%15[0-9]", file, line) == 2 &&
                   strcmp(line, "0") != 0;
   // Flang gives this name in place of any file's.
   if (has_line && strcmp(file, "FIRModule") != 0)
-    fprintf(stderr, "%s:%s: ", file, line);
-  else if (activity.kernel)
-    print_kernel_position(activity.kernel);
+    snprintf(result.text, sizeof result.text, "%s:%s", file, line);
+  else if (source->kernel)
+    result = kernel_position(source->kernel);
   else if (has_line)
-    fprintf(stderr, "line %s: ", line);
+    snprintf(result.text, sizeof result.text, "line %s", line);
+  return result;
+}
+
+static void print_position(void) {
+  struct position_text position = position_text(&activity);
+  if (*position.text)
+    fprintf(stderr, "%s: ", position.text);
   if (activity.construct)
     fprintf(stderr, "%s: ", activity.construct);
 }

@@ -1,4 +1,5 @@
 #include "settings.h"
+#include "parse.h"
 #include "report.h"
 #include "support/util.h"
 
@@ -6,8 +7,10 @@
 #include <inttypes.h>
 #include <pthread.h>
 #include <string.h>
+#include <unistd.h>
 
-enum kind { CHOICE, COUNT, SIZE };
+// A FOREIGN variable is read by another part of the system, and is here to be listed.
+enum kind { CHOICE, SWITCH, COUNT, BITS, SIZE, PATH, FOREIGN };
 
 struct setting {
   const char *name;
@@ -18,6 +21,7 @@ struct setting {
   const char *choices; // separated by |, in the order of their enum
   const char *alias;   // LLVM's name for it
   bool is_per_device;
+  const char **path; // in place of `value`
 };
 
 static struct settings values;
@@ -41,6 +45,13 @@ static const struct setting table[] = {
      .alias = "LIBOMPTARGET_SHARED_MEMORY_SIZE"},
     {"FERRY_POOL_LIMIT", &values.pool_limit_bytes, SIZE, UNSET,
      .help = "freed device memory kept for reuse (default: 1/16 of it all)"},
+    {"FERRY_POOL_THRESHOLD", &values.pool_threshold_bytes, SIZE, UNSET,
+     "the largest block of device memory that is kept for reuse (default: any)",
+     .alias = "LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD"},
+    {"FERRY_INFO", &values.info, BITS, 0,
+     "print 0x1 list items, 0x2 present data, 0x4 the table, 0x8 its changes, 0x10 launches, "
+     "0x20 copies, 0x40 absent data; -1 for all",
+     .alias = "LIBOMPTARGET_INFO"},
     {"FERRY_COPY_THREADS", &values.copy_threads, COUNT, 8,
      .help = "most threads that share a large copy, the calling one included"},
     {"FERRY_SIM_DEVICES", &values.sim_devices, COUNT, 1, .help = "simulated devices"},
@@ -48,47 +59,11 @@ static const struct setting table[] = {
      .help = "each simulated device's memory (default: the host's)"},
     {"FERRY_SIM_DEADLOCK_SECONDS", &values.sim_deadlock_seconds, COUNT, 5,
      .help = "how long all simulated threads may spin in vain"},
+    {"FERRY_ARCH", .kind = FOREIGN, .help = "the compilers' --offload-arch when none is given"},
+    {"OMP_DEFAULT_DEVICE", .kind = FOREIGN, .help = "the device of a construct that names none"},
+    {"CUDA_VISIBLE_DEVICES", .kind = FOREIGN, .help = "the NVIDIA GPUs that the driver shows"},
+    {"ROCR_VISIBLE_DEVICES", .kind = FOREIGN, .help = "the AMD GPUs that the driver shows"},
 };
-
-static bool parse_choice(const char *text, const char *choices, uint64_t *value) {
-  *value = 0;
-  for (const char *choice = choices; *choice; ++*value) {
-    size_t length = strcspn(choice, "|");
-    if (strlen(text) == length && strncasecmp(text, choice, length) == 0)
-      return true;
-    choice += length + (choice[length] == '|');
-  }
-  return false;
-}
-
-static bool parse_count(const char *text, uint64_t *value) {
-  char *end;
-  *value = strtoull(text, &end, 10);
-  return !*end && *value >= 1 && *value <= INT32_MAX;
-}
-
-// "4096", "64k", "1.5 GB", "2GiB". The multiples are of 1024.
-static bool parse_size(const char *text, uint64_t *value) {
-  // By hand, as strtod would follow the program's locale.
-  char *end;
-  double bytes = (double)strtoull(text, &end, 10);
-  if (!isdigit((unsigned char)*text))
-    return false;
-  if (*end == '.')
-    for (double place = 0.1; isdigit((unsigned char)*++end); place /= 10)
-      bytes += place * (*end - '0');
-  end += strspn(end, " \t");
-  static const char multiples[] = "kmgt";
-  const char *multiple = *end ? strchr(multiples, tolower((unsigned char)*end)) : NULL;
-  if (multiple) {
-    bytes *= (double)(KIB << 10 * (multiple - multiples));
-    end += tolower((unsigned char)end[1]) == 'i' ? 2 : 1;
-  }
-  if (bytes >= 0x1p62 || (*end && strcasecmp(end, "b") != 0))
-    return false;
-  *value = (uint64_t)bytes;
-  return true;
-}
 
 static char *trimmed(const char *text) {
   while (isspace((unsigned char)*text))
@@ -99,23 +74,106 @@ static char *trimmed(const char *text) {
   return allocated(strndup(text, length));
 }
 
-static void read_variable(const struct setting *setting, const char *name, uint64_t *value) {
-  struct activity interrupted = activity;
-  activity = (struct activity){0};
-  char *text = trimmed(getenv(name) ?: "");
-  if (*text && setting->kind == CHOICE && !parse_choice(text, setting->choices, value))
-    fatal("%s=%s: expected one of %s", name, text, setting->choices);
-  if (*text && setting->kind == COUNT && !parse_count(text, value))
-    fatal("%s=%s: expected a whole number from 1 to %d", name, text, INT32_MAX);
-  if (*text && setting->kind == SIZE && !parse_size(text, value))
-    fatal("%s=%s: expected a size, such as 4096, 64K or 1.5GB", name, text);
-  free(text);
-  activity = interrupted;
+// NULL if the text makes sense, or else what would.
+static const char *parse(const struct setting *setting, const char *text, uint64_t *value) {
+  uint64_t unused;
+  switch (setting->kind) {
+  case CHOICE:
+    return parse_choice(text, setting->choices, value)
+               ? NULL
+               : failure_text("one of %s", setting->choices);
+  case SWITCH:
+    return parse_switch(text, value) ? NULL : "0 or 1";
+  case COUNT:
+    return parse_count(text, value) ? NULL : "a whole number from 1 to 2147483647";
+  case BITS:
+    return parse_bits(text, value) ? NULL : "a set of bits, such as 17, 0x11 or -1";
+  case SIZE:
+    return parse_size(text, value) ? NULL : "a size, such as 4096, 64K or 1.5GB";
+  case PATH:
+    *setting->path = allocated(strdup(text));
+    return parse_switch(text, &unused) ? "the name of a file, such as trace.json" : NULL;
+  case FOREIGN:
+    return NULL;
+  }
 }
 
-static void read_environment(void) {
+static void read_variable(const struct setting *setting, const char *name, uint64_t *value) {
+  char *text = trimmed(getenv(name) ?: "");
+  const char *expected = *text ? parse(setting, text, value) : NULL;
+  if (expected) {
+    activity = (struct activity){0};
+    fatal("%s=%s: expected %s", name, text, expected);
+  }
+  free(text);
+}
+
+// --- Names that are not in the table ---
+
+// The letters to insert, drop or replace in `name` to make `known`, whatever their case.
+static size_t distance(const char *name, size_t length, const char *known) {
+  size_t columns = strlen(known), row[columns + 1];
+  for (size_t j = 0; j <= columns; j++)
+    row[j] = j;
+  for (size_t i = 0; i < length; i++) {
+    size_t diagonal = row[0]++;
+    for (size_t j = 1; j <= columns; j++) {
+      size_t replaced = diagonal + (toupper((unsigned char)name[i]) != known[j - 1]);
+      diagonal = row[j];
+      row[j] = MIN(replaced, MIN(row[j], row[j - 1]) + 1);
+    }
+  }
+  return row[columns];
+}
+
+static bool is_named(const char *entry, const char *name) {
+  return name && strncmp(entry, name, strlen(name)) == 0 && entry[strlen(name)] == '=';
+}
+
+// `entry` is NAME=value.
+static bool is_known(const char *entry) {
+  // Clusters' environment modules describe an installed package with these.
+  static const char *const of_modules[] = {"FERRY_DIR", "FERRY_HOME", "FERRY_ROOT",
+                                           "FERRY_VERSION"};
+  bool is_found = false;
+  for (size_t i = 0; i < COUNT_OF(of_modules); i++)
+    is_found |= is_named(entry, of_modules[i]);
+  for (const struct setting *setting = table; setting < table + COUNT_OF(table); setting++)
+    is_found |= is_named(entry, setting->name) || is_named(entry, setting->alias);
+  return is_found;
+}
+
+static void point_out(const char *entry) {
+  size_t length = strcspn(entry, "=");
+  // A slip changes less than half of what follows the prefix.
+  size_t least = (length - strlen("FERRY_") + 1) / 2;
+  const char *nearest = NULL;
   for (const struct setting *setting = table; setting < table + COUNT_OF(table); setting++) {
-    *setting->value = setting->fallback;
+    size_t edits = distance(entry, length, setting->name);
+    if (edits < least) {
+      least = edits;
+      nearest = setting->name;
+    }
+  }
+  if (nearest)
+    notice("%.*s is not a setting; did you mean %s?", (int)length, entry, nearest);
+  else
+    notice("%.*s is not a setting; ferry-info lists them", (int)length, entry);
+}
+
+static bool is_unknown(const char *entry, const char *prefix) {
+  return strncasecmp(entry, prefix, strlen(prefix)) == 0 && !is_known(entry);
+}
+
+// --- Reading and printing ---
+
+static void read_environment(void) {
+  for (char **entry = environ; entry && *entry; entry++)
+    if (is_unknown(*entry, "FERRY_"))
+      point_out(*entry);
+  for (const struct setting *setting = table; setting < table + COUNT_OF(table); setting++) {
+    if (setting->value)
+      *setting->value = setting->fallback;
     if (setting->alias)
       read_variable(setting, setting->alias, setting->value);
     read_variable(setting, setting->name, setting->value);
@@ -130,8 +188,8 @@ const struct settings *settings(void) {
 
 static struct settings with_forms(struct settings result, const char **suffixes, size_t count) {
   for (const struct setting *setting = table; setting < table + COUNT_OF(table); setting++) {
-    uint64_t *value = (uint64_t *)((char *)&result + ((char *)setting->value - (char *)&values));
     for (size_t i = 0; setting->is_per_device && i < count; i++) {
+      uint64_t *value = (uint64_t *)((char *)&result + ((char *)setting->value - (char *)&values));
       char name[64];
       snprintf(name, sizeof name, "%s_%s", setting->name, suffixes[i]);
       read_variable(setting, name, value);
@@ -152,10 +210,13 @@ struct settings settings_for_all(void) {
 }
 
 static void print_value(FILE *stream, const struct setting *setting) {
-  uint64_t value = *setting->value;
+  uint64_t value = setting->value ? *setting->value : UNSET;
   const char *choice = setting->choices;
   if (value == UNSET) {
-    fprintf(stream, "%-10s", "-");
+    const char *text = setting->kind == PATH      ? *setting->path
+                       : setting->kind == FOREIGN ? getenv(setting->name)
+                                                  : NULL;
+    fprintf(stream, "%-10s", text && *text ? text : "-");
   } else if (setting->kind == CHOICE) {
     while (value--)
       choice = strchr(choice, '|') + 1;
@@ -163,7 +224,7 @@ static void print_value(FILE *stream, const struct setting *setting) {
   } else if (setting->kind == SIZE) {
     fprintf(stream, "%-10s", size_text(value).text);
   } else {
-    fprintf(stream, "%-10" PRIu64, value);
+    fprintf(stream, setting->kind == BITS ? "%-#10" PRIx64 : "%-10" PRIu64, value);
   }
 }
 
@@ -172,7 +233,13 @@ void settings_print(FILE *stream) {
   for (const struct setting *setting = table; setting < table + COUNT_OF(table); setting++) {
     fprintf(stream, "  %-27s", setting->name);
     print_value(stream, setting);
-    fprintf(stream, " %s%s\n", setting->help,
-            setting->is_per_device ? " (also _ALL, _DEV, _DEV_<n>)" : "");
+    fprintf(stream, " %s", setting->help);
+    if (setting->alias || setting->is_per_device)
+      fprintf(stream, " (also %s)", setting->alias ?: "_ALL, _DEV, _DEV_<n>");
+    fputc('\n', stream);
   }
+  for (char **entry = environ; *entry; entry++)
+    if (is_unknown(*entry, "LIBOMPTARGET_"))
+      fprintf(stream, "  %.*s is set, but has no effect on Ferry\n", (int)strcspn(*entry, "="),
+              *entry);
 }

@@ -24,13 +24,16 @@ struct settings {
   uint64_t stack_bytes;
   uint64_t shared_bytes;
   uint64_t pool_limit_bytes;
+  uint64_t pool_threshold_bytes;
+  uint64_t info;
   uint64_t copy_threads;
   uint64_t sim_devices;
   uint64_t sim_memory_bytes;
   uint64_t sim_deadlock_seconds;
 };
 
-// Reads the environment the first time. A value that makes no sense is fatal.
+// Reads the environment the first time. A value that makes no sense is fatal, and a FERRY_
+// name that is no setting is pointed out.
 const struct settings *settings(void);
 
 // The same after the variables' _ALL, _DEV and _DEV_<number> forms, each of which outranks the

@@ -1,8 +1,16 @@
 #include "target.h"
 #include "construct.h"
+#include "journal.h"
 #include "launch.h"
 #include "registry.h"
 #include "report.h"
+
+static void begin(struct construct *construct, enum operation_kind kind, struct device *device,
+                  const struct map_clauses *clauses) {
+  struct journal *journal = journal_open(kind, device, false);
+  construct_open(construct, device, clauses);
+  construct->journal = journal;
+}
 
 void target_region(struct device *device, const void *region,
                    const struct kernel_arguments *arguments, bool is_nowait) {
@@ -12,7 +20,8 @@ void target_region(struct device *device, const void *region,
   activity.kernel = kernel->name;
 
   struct construct construct;
-  construct_open(&construct, device, &(struct map_clauses){arguments->count, arguments->arrays});
+  begin(&construct, OPERATION_TARGET, device,
+        &(struct map_clauses){arguments->count, arguments->arrays});
   kernel_resolve(kernel, construct.queue);
   // Packed maps are this construct's alone, which would make regions that share them take turns.
   construct.may_pack =
@@ -26,7 +35,7 @@ void target_region(struct device *device, const void *region,
 
 void target_enter_data(struct device *device, const struct map_clauses *clauses) {
   struct construct construct;
-  construct_open(&construct, device, clauses);
+  begin(&construct, OPERATION_ENTER_DATA, device, clauses);
   construct_enter(&construct);
   FOR_EACH (item, construct.items)
     if (item->clause != FROM_MAPPER && item->type & MAP_RETURN_ADDRESS)
@@ -36,14 +45,14 @@ void target_enter_data(struct device *device, const struct map_clauses *clauses)
 
 void target_exit_data(struct device *device, const struct map_clauses *clauses) {
   struct construct construct;
-  construct_open(&construct, device, clauses);
+  begin(&construct, OPERATION_EXIT_DATA, device, clauses);
   construct_exit(&construct);
   construct_close(&construct);
 }
 
 void target_update(struct device *device, const struct map_clauses *clauses) {
   struct construct construct;
-  construct_open(&construct, device, clauses);
+  begin(&construct, OPERATION_UPDATE, device, clauses);
   construct_update(&construct);
   construct_close(&construct);
 }

@@ -1,6 +1,7 @@
 // Most regions only use what is already mapped. They change nothing in the table but counts, so any
 // number of them share its lock.
 #include "construct.h"
+#include "journal.h"
 
 // Items are compared in pairs.
 enum { MOST_ITEMS = 64 };
@@ -87,6 +88,7 @@ static bool let_go(struct construct *construct, struct mapping *mapping) {
     return false;
   FOR_EACH (item, construct->items)
     if (item->mapping == mapping) {
+      JOURNAL(item, construct, item);
       __atomic_fetch_sub(&mapping->pins, 1, __ATOMIC_RELAXED);
       item->mapping = NULL;
     }

@@ -1,5 +1,6 @@
-// What happens when the library is loaded.
-#include "backend/backend.h"
+// What happens when the library is loaded and unloaded.
+#include "core/event.h"
+#include "observe/observers.h"
 
 #include <omp.h>
 
@@ -17,6 +18,12 @@ __attribute__((constructor)) static void start_driver(void) {
       cuda_backend.discover(settings(), &count).code == STATUS_OK && count == 1)
     cuda_backend.open(0, &context);
 }
+
+__attribute__((constructor)) static void start_observers(void) { observers_start(); }
+
+// This comes after the destructors of all that use this library, and before those of libomp and of
+// the driver.
+__attribute__((destructor)) static void end_observers(void) { NOTIFY(program_ending); }
 
 // libomp reads only the plain form of a variable, which on the host outranks the _ALL form.
 __attribute__((constructor)) static void give_host_the_all_forms(void) {

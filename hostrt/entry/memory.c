@@ -8,6 +8,13 @@
 #include <errno.h>
 #include <limits.h>
 
+// Until its function returns, the thread's activity is this routine.
+#define ROUTINE(name)                                                                              \
+  __attribute__((cleanup(resume))) struct activity interrupted = activity;                         \
+  activity = (struct activity) { name, .caller = __builtin_return_address(0) }
+
+static void resume(const struct activity *interrupted) { activity = *interrupted; }
+
 // False if the number stands for neither a device nor the host.
 static bool resolve(int number, struct device **device) {
   if (!device_at(number) && !is_host_number(number))
@@ -18,24 +25,34 @@ static bool resolve(int number, struct device **device) {
 
 // --- Allocation ---
 
+// Managed memory is for every device, also while libomp's default device is the host.
+static int owner(enum memory_kind kind, int number) {
+  return kind == MEMORY_MANAGED && is_host_number(number) ? 0 : number;
+}
+
 static void *allocate(enum memory_kind kind, size_t size, int number) {
-  // Managed memory is for every device, also while libomp's default device is the host.
-  if (kind == MEMORY_MANAGED && is_host_number(number))
-    number = 0;
   struct device *device;
-  return size && resolve(number, &device) ? memory_allocate(device, kind, size) : NULL;
+  return size && resolve(owner(kind, number), &device) ? memory_allocate(device, kind, size) : NULL;
 }
 
 static void release(const char *allocator, enum memory_kind kind, void *memory, int number) {
   struct device *device;
-  if (memory && !(resolve(number, &device) && memory_free(device, kind, memory)))
+  if (memory && !(resolve(owner(kind, number), &device) && memory_free(device, kind, memory))) {
+    activity.construct = NULL;
     fatal("cannot free %p: it is not memory that %s gave out for device %d", memory, allocator,
           number);
+  }
 }
 
 #define ALLOCATOR(allocator, deallocator, kind)                                                    \
-  EXPORT void *allocator(size_t size, int device) { return allocate(kind, size, device); }         \
-  EXPORT void deallocator(void *memory, int device) { release(#allocator, kind, memory, device); }
+  EXPORT void *allocator(size_t size, int device) {                                                \
+    ROUTINE(#allocator);                                                                           \
+    return allocate(kind, size, device);                                                           \
+  }                                                                                                \
+  EXPORT void deallocator(void *memory, int device) {                                              \
+    ROUTINE(#deallocator);                                                                         \
+    release(#allocator, kind, memory, device);                                                     \
+  }
 
 ALLOCATOR(omp_target_alloc, omp_target_free, MEMORY_DEVICE)
 // libomp looks these up for its llvm_omp_target_*_mem_alloc allocators.
@@ -70,6 +87,7 @@ EXPORT int omp_target_is_accessible(const void *host, size_t size, int number) {
 
 EXPORT int omp_target_associate_ptr(const void *host, const void *storage, size_t size,
                                     size_t offset, int number) {
+  ROUTINE("omp_target_associate_ptr");
   struct device *device;
   bool is_valid =
       size && is_range(host, size) && is_range(storage, offset) && resolve(number, &device);
@@ -79,6 +97,7 @@ EXPORT int omp_target_associate_ptr(const void *host, const void *storage, size_
 }
 
 EXPORT int omp_target_disassociate_ptr(const void *host, int number) {
+  ROUTINE("omp_target_disassociate_ptr");
   struct device *device;
   return resolve(number, &device) && device && presence_disassociate(device, host) ? 0 : EINVAL;
 }
@@ -134,14 +153,11 @@ static bool describe_box(struct copy *copy, void *to, const void *from, size_t e
   return true;
 }
 
-static void run_copy(const void *copy) {
-  activity = (struct activity){.construct = "omp_target_memcpy"};
-  memory_copy(copy);
-  activity = (struct activity){0};
-}
+static void run_copy(const void *copy) { memory_copy(copy); }
 
 EXPORT int omp_target_memcpy(void *to, const void *from, size_t size, size_t to_offset,
                              size_t from_offset, int to_device, int from_device) {
+  ROUTINE("omp_target_memcpy");
   struct copy copy;
   if (!describe_run(&copy, to, from, size, to_offset, from_offset, to_device, from_device))
     return EINVAL;
@@ -152,6 +168,7 @@ EXPORT int omp_target_memcpy(void *to, const void *from, size_t size, size_t to_
 EXPORT int omp_target_memcpy_async(void *to, const void *from, size_t size, size_t to_offset,
                                    size_t from_offset, int to_device, int from_device,
                                    int object_count, omp_depend_t *objects) {
+  ROUTINE("omp_target_memcpy_async");
   struct copy copy;
   if (!describe_run(&copy, to, from, size, to_offset, from_offset, to_device, from_device))
     return EINVAL;
@@ -168,6 +185,7 @@ EXPORT int omp_target_memcpy_rect(void *to, const void *from, size_t element_siz
                                   const size_t *volume, const size_t *to_offsets,
                                   const size_t *from_offsets, const size_t *to_dimensions,
                                   const size_t *from_dimensions, int to_device, int from_device) {
+  ROUTINE("omp_target_memcpy_rect");
   struct copy copy;
   if (!to && !from)
     return most_dimensions(to_device, from_device);
@@ -183,6 +201,7 @@ EXPORT int omp_target_memcpy_rect_async(void *to, const void *from, size_t eleme
                                         const size_t *from_offsets, const size_t *to_dimensions,
                                         const size_t *from_dimensions, int to_device,
                                         int from_device, int object_count, omp_depend_t *objects) {
+  ROUTINE("omp_target_memcpy_rect_async");
   struct copy copy;
   if (!to && !from)
     return most_dimensions(to_device, from_device);
@@ -201,12 +220,11 @@ struct fill {
 
 static void run_fill(const void *argument) {
   const struct fill *fill = argument;
-  activity = (struct activity){.construct = "omp_target_memset"};
   memory_fill(fill->device, fill->memory, fill->byte, fill->size);
-  activity = (struct activity){0};
 }
 
 EXPORT void *omp_target_memset(void *memory, int byte, size_t size, int device) {
+  ROUTINE("omp_target_memset");
   struct fill fill = {memory, byte, .size = size};
   if (!is_range(memory, size) || !resolve(device, &fill.device))
     return NULL;
@@ -216,6 +234,7 @@ EXPORT void *omp_target_memset(void *memory, int byte, size_t size, int device) 
 
 EXPORT void *omp_target_memset_async(void *memory, int byte, size_t size, int device,
                                      int object_count, omp_depend_t *objects) {
+  ROUTINE("omp_target_memset_async");
   struct fill fill = {memory, byte, .size = size};
   if (!is_range(memory, size) || !resolve(device, &fill.device))
     return NULL;

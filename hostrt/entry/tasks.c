@@ -1,4 +1,5 @@
 #include "tasks.h"
+#include "core/report.h"
 #include "support/util.h"
 
 #include <string.h>
@@ -6,6 +7,7 @@
 struct deferred {
   struct task task;
   void (*run)(const void *argument);
+  struct activity activity;
   char argument[];
 };
 
@@ -16,7 +18,9 @@ void __kmpc_omp_taskwait_deps_51(const struct ident *loc, int32_t thread, int32_
 
 static int32_t enter_task(int32_t thread, struct task *task) {
   struct deferred *deferred = (struct deferred *)task;
+  activity = deferred->activity;
   deferred->run(deferred->argument);
+  activity = (struct activity){0};
   return 0;
 }
 
@@ -41,6 +45,8 @@ bool defer(void (*run)(const void *argument), const void *argument, size_t size,
   struct deferred *task = (struct deferred *)__kmpc_omp_target_task_alloc(
       &nowhere, thread, 0, sizeof *task + size, 0, enter_task, DEFAULT_DEVICE);
   task->run = run;
+  task->activity = activity;
+  task->activity.is_nowait = true;
   memcpy(task->argument, argument, size);
   __kmpc_omp_task_with_deps(&nowhere, thread, &task->task, dependences.count, dependences.at, 0,
                             NULL);

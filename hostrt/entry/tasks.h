@@ -28,8 +28,8 @@ int32_t __kmpc_omp_task_with_deps(const struct ident *loc, int32_t thread, struc
                                   int32_t unaliased_count, struct dependence *unaliased);
 void __kmpc_set_thread_limit(const struct ident *loc, int32_t thread, int32_t limit);
 
-// Runs a function on a copy of its argument, in a target task that has the dependences of the
-// depend objects. False, with nothing done, if these are not valid.
+// Runs a function on a copy of its argument, in a target task that has the caller's activity and
+// the dependences of the depend objects. False, with nothing done, if these are not valid.
 bool defer(void (*run)(const void *argument), const void *argument, size_t size, int object_count,
            const omp_depend_t *objects);
 

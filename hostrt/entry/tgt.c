@@ -5,6 +5,7 @@
 #include "core/registry.h"
 #include "core/report.h"
 #include "core/target.h"
+#include "observe/info.h"
 
 #include <omp.h>
 
@@ -22,14 +23,23 @@ EXPORT void __tgt_unregister_lib(const struct binary_descriptor *descriptor) {
 // Only code from before Clang 19 calls this.
 EXPORT void __tgt_register_requires(int64_t flags) { fatal("this program " ANOTHER_CLANG); }
 
-static struct device *begin(const char *construct, const struct ident *loc, int64_t device) {
-  activity = (struct activity){construct, .location = loc ? loc->location : NULL};
+// Programs call this themselves, to have LIBOMPTARGET_INFO for a part of their run.
+EXPORT void __tgt_set_info_flag(uint32_t bits) { info_choose(bits); }
+
+#define CONSTRUCT(name, loc, nowait)                                                               \
+  (activity = (struct activity){name, (loc) ? (loc)->location : NULL,                              \
+                                .caller = __builtin_return_address(0), .is_nowait = (nowait)})
+
+static struct device *device_named(int64_t device) {
   return device_for(device == DEFAULT_DEVICE ? omp_get_default_device() : device);
 }
 
-static int run_region(const struct ident *loc, int64_t number, const void *region,
-                      const struct kernel_arguments *arguments, bool is_nowait) {
-  struct device *device = begin("target", loc, number);
+EXPORT int __tgt_target_kernel(const struct ident *loc, int64_t number, int32_t num_teams,
+                               int32_t thread_limit, const void *region,
+                               const struct kernel_arguments *arguments) {
+  bool is_nowait = arguments->flags & KERNEL_NOWAIT;
+  CONSTRUCT("target", loc, is_nowait);
+  struct device *device = device_named(number);
   if (arguments->version != KERNEL_ARGUMENTS_VERSION)
     fatal("this region " ANOTHER_CLANG);
   bool is_taken = is_nowait && ahead_takes(device, region, arguments);
@@ -39,35 +49,29 @@ static int run_region(const struct ident *loc, int64_t number, const void *regio
   return device || is_taken ? OFFLOADED : RUN_ON_HOST;
 }
 
-EXPORT int __tgt_target_kernel(const struct ident *loc, int64_t device, int32_t num_teams,
-                               int32_t thread_limit, const void *region,
-                               const struct kernel_arguments *arguments) {
-  return run_region(loc, device, region, arguments, arguments->flags & KERNEL_NOWAIT);
-}
-
-static void move_data(const char *construct, const struct ident *loc, int64_t number,
-                      void (*move)(struct device *, const struct map_clauses *),
+static void move_data(int64_t number, void (*move)(struct device *, const struct map_clauses *),
                       struct map_clauses clauses) {
-  struct device *device = begin(construct, loc, number);
+  struct device *device = device_named(number);
   if (device)
     move(device, &clauses);
   activity = (struct activity){0};
 }
 
-#define DATA_ENTRY(name, construct, move)                                                          \
+#define DATA_ENTRY(name, construct, move, is_nowait)                                               \
   EXPORT void name(const struct ident *loc, int64_t device, uint32_t count, void **bases,          \
                    void **begins, const int64_t *sizes, const int64_t *types, const char **names,  \
                    const mapper_function *mappers) {                                               \
-    move_data(construct, loc, device, move,                                                        \
+    CONSTRUCT(construct, loc, is_nowait);                                                          \
+    move_data(device, move,                                                                        \
               (struct map_clauses){count, {bases, begins, sizes, types, names, mappers}});         \
   }
 
-DATA_ENTRY(__tgt_target_data_begin_mapper, "mapping data", target_enter_data)
-DATA_ENTRY(__tgt_target_data_begin_nowait_mapper, "mapping data", target_enter_data)
-DATA_ENTRY(__tgt_target_data_end_mapper, "unmapping data", target_exit_data)
-DATA_ENTRY(__tgt_target_data_end_nowait_mapper, "unmapping data", target_exit_data)
-DATA_ENTRY(__tgt_target_data_update_mapper, "target update", target_update)
-DATA_ENTRY(__tgt_target_data_update_nowait_mapper, "target update", target_update)
+DATA_ENTRY(__tgt_target_data_begin_mapper, "mapping data", target_enter_data, false)
+DATA_ENTRY(__tgt_target_data_begin_nowait_mapper, "mapping data", target_enter_data, true)
+DATA_ENTRY(__tgt_target_data_end_mapper, "unmapping data", target_exit_data, false)
+DATA_ENTRY(__tgt_target_data_end_nowait_mapper, "unmapping data", target_exit_data, true)
+DATA_ENTRY(__tgt_target_data_update_mapper, "target update", target_update, false)
+DATA_ENTRY(__tgt_target_data_update_nowait_mapper, "target update", target_update, true)
 
 EXPORT int64_t __tgt_mapper_num_components(struct construct *construct) {
   return (int64_t)construct->items.count;

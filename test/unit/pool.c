@@ -180,6 +180,15 @@ static void strangers_are_refused(void) {
   EXPECT(!pool_free(&pool, block));
 }
 
+static void blocks_beyond_the_threshold_go_back(void) {
+  CASE("threshold");
+  start(UNLIMITED, UNLIMITED);
+  pool.largest_kept = 4 * MIB;
+  EXPECT(take(0, 4 * MIB) && take(1, 4 * MIB + 1) && take(2, 1));
+  give_all();
+  EXPECT_EQ(idle_bytes(), 6 * MIB);
+}
+
 int main(void) {
   churn(UNLIMITED, 0);
   churn(UNLIMITED, 64 * MIB);
@@ -188,4 +197,5 @@ int main(void) {
   full_slab_reuses_a_freed_block();
   whole_device_is_usable();
   strangers_are_refused();
+  blocks_beyond_the_threshold_go_back();
 }

@@ -209,6 +209,8 @@ static struct status find_kernel(backend_context *context, backend_module *modul
                                  struct kernel_info *info) {
   info->warp_size = 32;
   TRY(IN_CONTEXT(context, cuModuleGetFunction(&info->handle, module, name)));
+  TRY(IN_CONTEXT(context,
+                 cuFuncGetAttribute(&info->registers, CU_FUNC_ATTRIBUTE_NUM_REGS, info->handle)));
   return IN_CONTEXT(context,
                     cuFuncGetAttribute(&info->max_threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
                                        info->handle));

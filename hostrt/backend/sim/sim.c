@@ -140,8 +140,8 @@ static struct status find_kernel(backend_context *context, backend_module *modul
                                  struct kernel_info *info) {
   FOR_EACH (kernel, module->program.kernels) {
     if (strcmp(kernel->name, name) == 0) {
-      *info =
-          (struct kernel_info){(backend_kernel *)kernel, kernel->max_threads, kernel->warp_size};
+      *info = (struct kernel_info){(backend_kernel *)kernel, kernel->max_threads,
+                                   .warp_size = kernel->warp_size};
       return OK;
     }
   }

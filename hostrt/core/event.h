@@ -1,0 +1,190 @@
+// What the runtime does on the program's behalf, told to observers (hostrt/observe/). With none,
+// each place that could tell costs one branch.
+//
+// An *operation* is one device construct, or one call of a device memory routine. Its events come
+// in this order, on the thread that runs it, and those with nothing to say are left out:
+//
+//   target        begin, items ENTERED, transfers, launch, kernel_ended, transfers, items LEFT, end
+//   enter data    begin, items ENTERED, transfers, end
+//   exit data     begin, transfers, items LEFT, end
+//   update        begin, items FOUND, transfers, end
+//   a routine     begin, transfers or memory, end
+//
+// Operations of several threads overlap. No lock of the mapping table is held during their events,
+// yet a mapping is announced as new before any other thread can use it, and as gone before its
+// storage is used again. What an event points to lasts until the operation ends.
+#ifndef FERRY_EVENT_H
+#define FERRY_EVENT_H
+
+#include "module.h"
+#include "report.h"
+
+enum endpoint { ENDPOINT_BEGIN, ENDPOINT_END };
+
+// `target data` is an ENTER_DATA and an EXIT_DATA.
+enum operation_kind {
+  OPERATION_TARGET,
+  OPERATION_ENTER_DATA,
+  OPERATION_EXIT_DATA,
+  OPERATION_UPDATE,
+  OPERATION_ROUTINE,
+};
+
+struct operation {
+  enum operation_kind kind;
+  struct device *device; // of a copy between two devices, the source
+  struct activity source;
+  uint64_t id; // from 1
+  // It is a `nowait` region that is launched ahead of its task. Its events from kernel_ended on
+  // come on the thread that runs the task.
+  bool is_ahead;
+};
+
+enum item_state {
+  ITEM_MAPPED,
+  ITEM_ABSENT,  // no mapping holds it, or what it points to; a kernel gets the host's address
+  ITEM_PRIVATE, // it has device storage for this region alone, outside the table
+  ITEM_VALUE,   // a kernel gets `host` itself: a small firstprivate variable, or a device pointer
+  ITEM_ATTACH,  // it is only an order to attach a pointer
+};
+
+#define INFINITE_REFERENCES UINT64_MAX
+
+// A list item, or a part of one that a mapper or a strided section has made.
+struct list_item {
+  const char *name; // for item_text
+  uint64_t type;    // enum map_type
+  char *host;
+  size_t size; // 0 if it is a pointer that is only looked up
+  enum item_state state;
+
+  // The rest is for ITEM_MAPPED and ITEM_PRIVATE. Several items may share one storage.
+  char *device; // corresponds to `host`
+  struct storage {
+    char *host, *device;
+    size_t size;
+  } storage;
+  uint64_t references; // both counts together, after this step
+  // The storage begins or ends with this step. Only one of the items that share it says so.
+  bool is_new, is_last;
+};
+
+enum item_step { ITEMS_ENTERED, ITEMS_FOUND, ITEMS_LEFT };
+
+enum route {
+  ROUTE_BUS,     // by itself, or merged with its neighbours
+  ROUTE_PACK,    // with the kernel's launch or end
+  ROUTE_RESULT,  // a reduction's variable, which stays in pinned memory or travels by value
+  ROUTE_POINTER, // an attached pointer: `to` gets the translation of the pointer at `from`
+};
+
+// A copy as the program sees it: `width` bytes, `rows.count` times.
+struct transfer {
+  const struct list_item *item;           // NULL in a routine, and for ROUTE_POINTER
+  struct device *to_device, *from_device; // NULL is the host
+  char *to;
+  const char *from;
+  size_t width;
+  struct axis rows;
+  enum route route;
+};
+
+static inline size_t transfer_bytes(const struct transfer *transfer) {
+  return transfer->width * transfer->rows.count;
+}
+
+static inline enum direction direction_of(const struct transfer *transfer) {
+  return !transfer->from_device ? HOST_TO_DEVICE
+         : !transfer->to_device ? DEVICE_TO_HOST
+                                : DEVICE_TO_DEVICE;
+}
+
+struct kernel_launch {
+  const struct kernel *kernel; // or its variant; its `environment` has the mode
+  int32_t num_teams;           // the clause: 0 if there is none, or NO_TEAMS_CONSTRUCT
+  uint64_t trip_count;         // of the `distribute` loop; 0 if unknown
+  struct grid grid;
+  uint32_t thread_limit; // the threads that a parallel region can have
+  uint32_t stream;       // the queue's number on its device
+  size_t argument_count;
+  // Without the first, which is the runtime's.
+  const struct launch_argument {
+    const struct list_item *item;
+    void *value;
+    // `value` is the content of a reduction's variable. The new content is in the item's storage
+    // once the kernel has ended, with no access to it from the device.
+    bool is_result;
+  } *arguments;
+};
+
+// All but FREE are told after the fact, and only if they succeed.
+struct memory_action {
+  enum { MEMORY_ALLOCATE, MEMORY_FREE, MEMORY_FILL, MEMORY_ASSOCIATE, MEMORY_DISASSOCIATE } verb;
+  enum memory_kind kind;
+  char *address;
+  size_t size;      // 0 for FREE
+  const char *host; // of an association
+};
+
+// Any member may be NULL.
+struct observer {
+  void (*device_opened)(struct device *);
+  // Its `kernels` are listed and its `variables` mapped, with the image's initial values. Its
+  // constructors have yet to run, and like its destructors they are no operation.
+  void (*image_loaded)(const struct module *);
+  void (*image_unloading)(const struct module *);
+
+  void (*operation)(const struct operation *, enum endpoint);
+  void (*items)(const struct operation *, enum item_step, const struct list_item *, size_t count);
+  // These move together. At the end the bytes have arrived, but for an upload in the pack, which
+  // arrives with the launch.
+  void (*transfers)(const struct operation *, enum endpoint, const struct transfer *, size_t count);
+  // Around the call of the back end, within which the simulator runs the whole kernel.
+  void (*launch)(const struct operation *, enum endpoint, const struct kernel_launch *);
+  void (*kernel_ended)(const struct operation *, const struct kernel_launch *);
+  void (*memory)(const struct operation *, const struct memory_action *);
+
+  // After the program's exit handlers and destructors, while the devices still work.
+  void (*program_ending)(void);
+
+  bool allows_ahead; // if any observer does not, no operation `is_ahead`
+};
+
+// One that comes while operations are under way may miss their first events.
+void observe(const struct observer *observer);
+
+// --- For the core ---
+
+enum { MOST_OBSERVERS = 8 };
+
+extern __attribute__((visibility("hidden"))) struct observers {
+  _Atomic size_t count;
+  const struct observer *at[MOST_OBSERVERS];
+  bool forbid_ahead;
+} observers;
+
+static inline bool is_observed(void) { return __builtin_expect(observers.count != 0, false); }
+
+#define NOTIFY(event, ...)                                                                         \
+  do {                                                                                             \
+    FOR_EACH (listener, observers)                                                                 \
+      if ((*listener)->event)                                                                      \
+        (*listener)->event(__VA_ARGS__);                                                           \
+  } while (0)
+
+// The operation is the calling thread's `activity`.
+void operation_begin(struct operation *operation, enum operation_kind kind, struct device *device,
+                     bool is_ahead);
+
+// False, with nothing done, if nobody listens or the routine concerns only the host.
+static inline bool routine_begin(struct operation *operation, struct device *device) {
+  if (!is_observed() || !device)
+    return false;
+  operation_begin(operation, OPERATION_ROUTINE, device, false);
+  return true;
+}
+
+// `action` is NULL if there is none to tell.
+void routine_end(const struct operation *operation, const struct memory_action *action);
+
+#endif

@@ -1,0 +1,192 @@
+#include "journal.h"
+
+struct journal {
+  struct operation operation;
+  enum item_step step;
+  struct list_item *items; // one for each of the construct's
+  VECTOR(struct transfer) transfers;
+  struct kernel_launch launch;
+};
+
+struct journal *journal_create(enum operation_kind kind, struct device *device, bool is_ahead) {
+  struct journal *journal = allocated(malloc(sizeof *journal));
+  *journal = (struct journal){.step = kind == OPERATION_EXIT_DATA ? ITEMS_LEFT
+                                      : kind == OPERATION_UPDATE  ? ITEMS_FOUND
+                                                                  : ITEMS_ENTERED};
+  operation_begin(&journal->operation, kind, device, is_ahead);
+  return journal;
+}
+
+void journal_close(struct construct *construct) {
+  struct journal *journal = construct->journal;
+  NOTIFY(operation, &journal->operation, ENDPOINT_END);
+  free(journal->items);
+  free(journal->transfers.at);
+  free((void *)journal->launch.arguments);
+  free(journal);
+}
+
+// --- Items ---
+
+// Those who share the table's lock change the first count meanwhile.
+static uint64_t references_of(const struct mapping *mapping) {
+  return mapping->is_permanent
+             ? INFINITE_REFERENCES
+             : __atomic_load_n(&mapping->references[COUNTER_DYNAMIC], __ATOMIC_RELAXED) +
+                   mapping->references[COUNTER_HOLD];
+}
+
+struct list_item describe_item(const struct item *item) {
+  struct list_item result = {item->name, item->type, item->begin, item->size, .state = ITEM_ABSENT};
+  const struct mapping *mapping = item->mapping;
+  if (item->private_copy) {
+    result.state = ITEM_PRIVATE;
+    result.device = item->private_copy;
+    result.storage = (struct storage){item->begin, item->private_copy, item->size};
+  } else if (mapping) {
+    result.state = ITEM_MAPPED;
+    result.device = device_address(mapping, item->begin);
+    result.storage = (struct storage){(char *)mapping->host.begin, mapping->device,
+                                      mapping->host.end - mapping->host.begin};
+    result.references = references_of(mapping);
+  } else if (has(item, MAP_ATTACH) || is_capture(item)) {
+    result.state = ITEM_ATTACH;
+  } else if (has(item, MAP_LITERAL)) {
+    result.state = ITEM_VALUE;
+  }
+  return result;
+}
+
+static struct list_item *entry_of(struct construct *construct, const struct item *item) {
+  struct journal *journal = construct->journal;
+  if (!journal->items)
+    journal->items = NEW_ARRAY(struct list_item, construct->items.count);
+  return &journal->items[item - construct->items.at];
+}
+
+void journal_item(struct construct *construct, const struct item *item) {
+  struct list_item *entry = entry_of(construct, item);
+  enum item_step step = construct->journal->step;
+  *entry = describe_item(item);
+  entry->is_new = step == ITEMS_ENTERED && (item->is_maker || item->private_copy);
+  entry->is_last = step == ITEMS_LEFT && (item->is_ender || item->private_copy);
+}
+
+// An item that a visit has let go of was noted then.
+void journal_items(struct construct *construct) {
+  FOR_EACH (item, construct->items)
+    if (item->mapping || !entry_of(construct, item)->device || item->private_copy)
+      journal_item(construct, item);
+}
+
+static void tell_items(const struct construct *construct) {
+  const struct journal *journal = construct->journal;
+  if (construct->items.count)
+    NOTIFY(items, &journal->operation, journal->step, journal->items, construct->items.count);
+}
+
+// --- Transfers ---
+
+static enum route route_of(const struct construct *construct, const struct item *item,
+                           const char *device) {
+  if (!item)
+    return ROUTE_POINTER;
+  const struct queue *queue = construct->queue;
+  if ((uintptr_t)device - (uintptr_t)queue->mailbox->results < sizeof queue->mailbox->results)
+    return ROUTE_RESULT;
+  return (uintptr_t)device - (uintptr_t)queue->workspace->pack < FERRY_PACK_BYTES ? ROUTE_PACK
+                                                                                  : ROUTE_BUS;
+}
+
+void journal_copy(struct construct *construct, const struct item *item, enum direction direction,
+                  void *host, void *device, size_t size) {
+  bool is_upload = direction == HOST_TO_DEVICE, is_strided = item && item->pitch;
+  size_t pitch = is_strided ? item->pitch : size;
+  PUSH(construct->journal->transfers,
+       (struct transfer){.item = item ? entry_of(construct, item) : NULL,
+                         .to_device = is_upload ? construct->device : NULL,
+                         .from_device = is_upload ? NULL : construct->device,
+                         .to = is_upload ? device : host,
+                         .from = is_upload ? host : device,
+                         .width = is_strided ? item->width : size,
+                         .rows = {is_strided ? divide_up(size, pitch) : 1, pitch, pitch},
+                         .route = route_of(construct, item, device)});
+}
+
+static void tell_transfers(struct journal *journal, enum endpoint endpoint) {
+  if (journal->transfers.count)
+    NOTIFY(transfers, &journal->operation, endpoint, journal->transfers.at,
+           journal->transfers.count);
+  if (endpoint == ENDPOINT_END)
+    journal->transfers.count = 0;
+}
+
+void journal_before_copies(struct construct *construct) {
+  if (construct->journal->step != ITEMS_LEFT)
+    tell_items(construct);
+  tell_transfers(construct->journal, ENDPOINT_BEGIN);
+}
+
+void journal_after_copies(struct construct *construct) {
+  if (construct->journal->transfers.count)
+    queue_finish(construct->queue);
+  tell_transfers(construct->journal, ENDPOINT_END);
+  if (construct->journal->step == ITEMS_LEFT)
+    tell_items(construct);
+}
+
+// --- Visits ---
+
+static void tell_results(struct construct *construct, enum direction direction) {
+  FOR_EACH (item, construct->items)
+    if (item->private_copy && has(item, direction == HOST_TO_DEVICE ? MAP_TO : MAP_FROM))
+      journal_copy(construct, item, direction, item->begin, item->private_copy, item->size);
+  tell_transfers(construct->journal, ENDPOINT_BEGIN);
+  tell_transfers(construct->journal, ENDPOINT_END);
+}
+
+void journal_visit(struct construct *construct) {
+  journal_items(construct);
+  tell_items(construct);
+  tell_results(construct, HOST_TO_DEVICE);
+}
+
+void journal_visit_ended(struct construct *construct) {
+  tell_results(construct, DEVICE_TO_HOST);
+  if (construct->is_visit) {
+    journal_items(construct);
+    tell_items(construct);
+  }
+}
+
+// --- The kernel ---
+
+void journal_before_launch(struct construct *construct, const struct kernel *kernel,
+                           const struct kernel_arguments *clauses, const struct geometry *geometry,
+                           struct item **parameters, void **values, size_t count,
+                           uint64_t results) {
+  struct journal *journal = construct->journal;
+  struct launch_argument *arguments = NEW_ARRAY(struct launch_argument, count - 1);
+  for (size_t i = 1; i < count; i++)
+    arguments[i - 1] = (struct launch_argument){entry_of(construct, parameters[i]), values[i],
+                                                i < 64 && results >> i & 1};
+  journal->launch = (struct kernel_launch){kernel,
+                                           clauses->num_teams[0],
+                                           clauses->trip_count,
+                                           geometry->grid,
+                                           geometry->thread_limit,
+                                           construct->queue->index,
+                                           count - 1,
+                                           arguments};
+  NOTIFY(launch, &journal->operation, ENDPOINT_BEGIN, &journal->launch);
+}
+
+void journal_after_launch(struct construct *construct) {
+  NOTIFY(launch, &construct->journal->operation, ENDPOINT_END, &construct->journal->launch);
+}
+
+void journal_kernel_ended(struct construct *construct) {
+  struct journal *journal = construct->journal;
+  NOTIFY(kernel_ended, &journal->operation, &journal->launch);
+  journal->step = ITEMS_LEFT;
+}
