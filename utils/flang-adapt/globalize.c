@@ -13,7 +13,8 @@ static bool escapes(LLVMValueRef pointer) {
   FOR_EACH_USE (use, pointer) {
     LLVMValueRef user = LLVMGetUser(use);
     bool stays = LLVMIsALoadInst(user) || LLVMIsAIntrinsicInst(user) ||
-                 starts_with(callee_name(user), FORK) || strstr(callee_name(user), "_static_init_") ||
+                 starts_with(callee_name(user), FORK) ||
+                 strstr(callee_name(user), "_static_init_") ||
                  (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != pointer);
     if (is_derived_pointer(user) ? escapes(user) : !stays)
       return true;

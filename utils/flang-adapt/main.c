@@ -33,6 +33,7 @@ static struct status adapt(const char *path) {
   hide_procedures(adapter.module);
   adapt_task_routines(&adapter);
   repair_atomics(&adapter);
+  repair_reductions(&adapter);
   TRY(expand_loops(&adapter));
   share_regions(&adapter);
 

@@ -54,7 +54,8 @@ static void check_one_team(void) {
   CASE("the clauses give a thread every 128th iteration");
   start(true);
   struct arrays a = on_device;
-#pragma omp target teams distribute parallel for firstprivate(a) num_teams(1) thread_limit(ROW) schedule(static, 1)
+#pragma omp target teams distribute parallel for firstprivate(a) num_teams(1) thread_limit(ROW)    \
+    schedule(static, 1)
   for (int i = 0; i < LENGTH - ROW; i++)
     a.out[i + ROW] = a.in[i] + 1;
 #pragma omp target update from(out)
