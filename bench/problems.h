@@ -68,7 +68,7 @@ ANYWHERE double sum_through_heap(size_t i, double factor) {
 ANYWHERE double sum_through_ends(volatile double *scratch, size_t n, double value) {
   scratch[0] = value;
   double first = scratch[0];
-  scratch[n - 1] = sample(SERIES_X, 0);
+  scratch[n - 1] = 1;
   return first + scratch[n - 1];
 }
 
@@ -145,17 +145,35 @@ static inline double incremented_at(const struct bench *b, size_t i) {
   return x_at(b, i) + b->calls;
 }
 
-static inline double ends_at(const struct bench *b, size_t i) { return b->stamp + x_at(b, i); }
+static inline double incremented_n_times_at(const struct bench *b, size_t i) {
+  return x_at(b, i) + b->calls * b->n;
+}
+
+static inline double ends_at(const struct bench *b, size_t i) {
+  (void)i;
+  return b->stamp + 1;
+}
 
 static inline double stamped_at(const struct bench *b, size_t i) {
   return i == b->n - 1 ? b->stamp : x_at(b, i);
 }
 
-// Link k of a chain maps x to k - x. In order, and only so, each pair of links adds 1.
+// Link k of a chain maps x to k - x. In order, and only so, each pair of links adds 1. A chain of
+// odd length undoes the one before.
 static inline double chain_at(const struct bench *b, size_t i) {
   size_t pairs = b->n / 2;
+  if (b->n % 2)
+    return b->calls % 2 ? pairs - x_at(b, i) : x_at(b, i);
   return x_at(b, i) + b->calls * pairs;
 }
+
+// ---- Arrays of other types
+
+// Ones are so sparse that a float holds the sum of 2^31 parts.
+ANYWHERE int mark(size_t i) { return i % 509 == 0; }
+static inline int64_t marks_below(size_t n) { return (int64_t)(n + 508) / 509; }
+
+static inline int small_stamp(const struct bench *b) { return (int)b->stamp % 100; }
 
 // ---- Scattered host data
 

@@ -1,4 +1,4 @@
-#include "loops.h"
+#include "constructs.h"
 
 #include <float.h>
 

@@ -1,24 +1,6 @@
-// As portability layers write them: a few templates, and each loop's body as a lambda.
-#include "loops.h"
+#include "forall.h"
 
 #include <float.h>
-
-namespace {
-
-template <class Body> void for_all(size_t n, Body body) {
-#pragma omp target teams distribute parallel for firstprivate(body)
-  for (size_t i = 0; i < n; i++)
-    body(i);
-}
-
-template <class T, class Term> T add_all(size_t n, T total, Term term) {
-#pragma omp target teams distribute parallel for firstprivate(term) reduction(+ : total)
-  for (size_t i = 0; i < n; i++)
-    total += term(i);
-  return total;
-}
-
-} // namespace
 
 void loop_triad(size_t n, double *out, const double *x, const double *y, double factor) {
   for_all(n, [=](size_t i) { out[i] = x[i] + factor * y[i]; });

@@ -1,4 +1,3 @@
-! The functions of loops.h.
 subroutine loop_triad(n, out, x, y, factor) bind(c)
   use iso_c_binding
   implicit none

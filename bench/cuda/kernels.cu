@@ -48,6 +48,42 @@ void job_scale(bench *b) {
   out.check(b, scale_at);
 }
 
+template <class Part>
+__global__ static void add(Pack<Part> *__restrict__ out, const Pack<Part> *__restrict__ x,
+                           Part addend, size_t packs, Signal signal) {
+#pragma unroll 1
+  for (size_t i = grid_thread(); i < packs; i += grid_threads()) {
+    Pack<Part> pack = x[i];
+    for (Part &part : pack.parts)
+      part += addend;
+    out[i] = pack;
+  }
+  signal.finish();
+}
+
+template <class Part>
+__global__ static void find_wrong(const Part *out, size_t n, int addend, int *has_wrong) {
+  if (size_t i = grid_thread(); i < n && out[i] != mark(i) + addend)
+    *has_wrong = true;
+}
+
+template <class Part> static void time_add(bench *b, size_t n) {
+  Marked<Part> x(n), out(n);
+  Loop loop(add<Part>, x.n);
+  while (bench_repeat(b))
+    loop(out.data, x.data, (Part)small_stamp(b), x.n);
+  Pinned<int> has_wrong(1);
+  *has_wrong.data = false;
+  launch(find_wrong<Part>, divide_up(n, BLOCK), BLOCK, out.template as<Part>(), n, small_stamp(b),
+         has_wrong.data);
+  wait_for_stream();
+  bench_expect(b, "whether an element is wrong", *has_wrong.data, false);
+}
+
+#define DEFINE_JOB(name, Part, parts)                                                              \
+  void job_add_##name(bench *b) { time_add<Part>(b, b->n * (parts)); }
+FOR_EACH_TYPE(DEFINE_JOB)
+
 // The GPU hands out blocks as it has room for them, which is CUDA's dynamic schedule.
 __global__ static void accumulate(double *__restrict__ y, const double *__restrict__ x, size_t n,
                                   Signal signal) {
@@ -63,6 +99,8 @@ void job_dynamic(bench *b) {
     loop(y.data, x.data, b->n);
   y.check(b, dynamic_at);
 }
+
+void job_guided(bench *b) { job_dynamic(b); }
 
 // Planes per thread: more of them save loads, and leave fewer threads to hide the latency.
 constexpr int STENCIL_DEPTH = 8;

@@ -35,6 +35,17 @@ struct Dot : Addition {
   }
 };
 
+template <class Part> struct TypedSum : Addition {
+  const Pack<Part> *x;
+  __device__ Values<1> pack(size_t i) const {
+    Pack<Part> loaded = x[i];
+    Part sum = 0;
+    for (Part part : loaded.parts)
+      sum += part;
+    return {{(double)sum}};
+  }
+};
+
 struct Max {
   static constexpr int RESULTS = 1;
   const float4 *x;
@@ -167,6 +178,17 @@ void job_sum(bench *b) {
   while (bench_repeat(b))
     bench_expect(b, "the sum", sum().at[0], expected);
 }
+
+template <class Part> static void time_typed_sum(bench *b, size_t n) {
+  Marked<Part> x(n);
+  Reduction sum(TypedSum<Part>{{}, x.data}, x.n);
+  while (bench_repeat(b))
+    bench_expect(b, "the sum", sum().at[0], marks_below(n));
+}
+
+#define DEFINE_JOB(name, Part, parts)                                                              \
+  void job_sum_##name(bench *b) { time_typed_sum<Part>(b, b->n * (parts)); }
+FOR_EACH_TYPE(DEFINE_JOB)
 
 void job_dot(bench *b) {
   Resident<double> x(SERIES_X, b->n), y(SERIES_Y, b->n);

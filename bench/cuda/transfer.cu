@@ -165,6 +165,25 @@ void job_map_tofrom(bench *b) {
   free(x);
 }
 
+void job_threads_map(bench *b) {
+  size_t n = b->width, bytes = n * sizeof(double);
+  double *x = bench_array(b, HOST_THREADS * n, x_at);
+  Pinned<double> packed(HOST_THREADS * n);
+  Mailbox mailboxes[HOST_THREADS];
+  Crew crew(HOST_THREADS);
+  while (bench_repeat(b))
+    crew.run([&](int member) {
+      for (size_t k = 0, at = member * n; k < b->n; k++) {
+        memcpy(packed.data + at, x + at, bytes);
+        start_increment(packed.data + at, n, mailboxes[member].arm());
+        mailboxes[member].await();
+        memcpy(x + at, packed.data + at, bytes);
+      }
+    });
+  bench_check(b, x, sizeof *x, HOST_THREADS * n, incremented_n_times_at);
+  free(x);
+}
+
 void job_map_alloc(bench *b) {
   // By default the pool returns its memory to the system at every synchronisation.
   cudaMemPool_t pool;

@@ -3,6 +3,7 @@
 #ifndef BENCH_CUDA_TWIN_CUH
 #define BENCH_CUDA_TWIN_CUH
 
+#include "../constructs/constructs.h"
 #include "../problems.h"
 
 #include <algorithm>
@@ -92,6 +93,25 @@ template <class T> struct Resident : Uncopyable {
     CHECK(cudaMemcpy(copy, data, n * sizeof(T), cudaMemcpyDeviceToHost));
     bench_check(b, copy, sizeof(T), n, expected);
     free(copy);
+  }
+};
+
+template <class Part> struct alignas(16) Pack {
+  Part parts[16 / sizeof(Part)];
+};
+
+template <class Part> __global__ void put_marks(Part *array, size_t n) {
+  if (size_t i = grid_thread(); i < n)
+    array[i] = mark(i);
+}
+
+// n marks, and zeros to the end of the last pack.
+template <class Part> struct Marked : Resident<Pack<Part>> {
+  explicit Marked(size_t count)
+      : Resident<Pack<Part>>(divide_up(count * sizeof(Part), sizeof(Pack<Part>))) {
+    this->set_bytes(0);
+    launch(put_marks<Part>, divide_up(count, BLOCK), BLOCK, this->template as<Part>(), count);
+    wait_for_stream();
   }
 };
 

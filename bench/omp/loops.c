@@ -1,6 +1,5 @@
-// The jobs whose loop is timed in each language.
-#include "../omp/program.h"
-#include "loops.h"
+// Loops over resident arrays.
+#include "program.h"
 
 void job_triad(struct bench *b) {
   size_t n = b->n;
@@ -87,5 +86,22 @@ void job_count(struct bench *b) {
   double expected = bench_total(b, n, in_first_bin_at);
   while (bench_repeat(b))
     bench_expect(b, "the count", loop_count(n, x, 0, (int64_t)b->stamp), b->stamp + expected);
+  release(x);
+}
+
+void job_threads(struct bench *b) {
+  size_t reductions = b->n, n = b->width;
+  double *x = resident_doubles(SERIES_X, n);
+  double expected = bench_total(b, n, x_at);
+  while (bench_repeat(b)) {
+    size_t right = 0;
+#pragma omp parallel num_threads(HOST_THREADS) reduction(+ : right)
+    for (size_t k = 0; k < reductions; k++) {
+      // Distinct, so that a result delivered to the wrong thread shows.
+      double start = b->stamp + k * HOST_THREADS + omp_get_thread_num();
+      right += loop_sum(n, x, start) == start + expected;
+    }
+    bench_expect(b, "the number of right sums", right, HOST_THREADS * reductions);
+  }
   release(x);
 }

@@ -31,9 +31,10 @@ static void release_cells(const struct bench *b, double *cells) {
   free(cells);
 }
 
-static double *pick(const struct bench *b, double *cells, uint64_t *seed) {
+// One of so many cells, which are spread over all.
+static double *pick(const struct bench *b, double *cells, size_t choices, uint64_t *seed) {
   *seed = *seed * 6364136223846793005u + 1;
-  return cells + ((*seed >> 32) * b->n >> 32) * SPACING;
+  return cells + ((*seed >> 32) * choices >> 32) * (b->n / choices) * SPACING;
 }
 
 void job_launch_among(struct bench *b) {
@@ -41,7 +42,7 @@ void job_launch_among(struct bench *b) {
   uint64_t seed = 1;
   while (bench_repeat(b)) {
     double value = b->stamp;
-    cell = pick(b, cells, &seed);
+    cell = pick(b, cells, b->n, &seed);
 #pragma omp target map(tofrom : cell[0 : 1])
     *cell = value;
   }
@@ -52,15 +53,19 @@ void job_launch_among(struct bench *b) {
 }
 
 // Every other look-up is of the gap after a cell.
-void job_find_among(struct bench *b) {
+static void find(struct bench *b, size_t choices) {
   double *cells = map_cells(b);
   uint64_t seed = 1;
   int device = omp_get_default_device();
   while (bench_repeat(b)) {
     size_t right = 0;
     for (size_t i = 0; i < b->width; i++)
-      right += omp_target_is_present(pick(b, cells, &seed) + i % 2, device) == (i % 2 == 0);
+      right +=
+          omp_target_is_present(pick(b, cells, choices, &seed) + i % 2, device) == (i % 2 == 0);
     bench_expect(b, "the count of right answers", right, b->width);
   }
   release_cells(b, cells);
 }
+
+void job_find_among(struct bench *b) { find(b, b->n); }
+void job_refind_among(struct bench *b) { find(b, b->n < 10 ? b->n : 10); }

@@ -2,6 +2,7 @@
 #ifndef BENCH_OMP_PROGRAM_H
 #define BENCH_OMP_PROGRAM_H
 
+#include "../constructs/constructs.h"
 #include "../problems.h"
 
 #include <omp.h>

@@ -16,7 +16,7 @@ from .suite import FERRIES, Program, Suite, UsageError, excerpt, libraries, llvm
 
 SOURCES = Path(__file__).resolve().parent.parent
 CASE = re.compile(r'^CASE\("([^"]+)",\s*(\w+),.*"([^"]+)"\)$', re.MULTILINE)
-JOB = re.compile(r"^void job_(\w+)\(", re.MULTILINE)
+JOB = re.compile(r"^ *void job_(\w+)(#?)", re.MULTILINE)
 FURTHER_CASES = "// Further cases"
 LIBOMP = "libomp.so.5"
 LIBGOMP = ["libgomp.so.1", "libgomp-plugin-nvptx.so.1"]
@@ -54,10 +54,19 @@ class Recipe:
         if self.c_compiler:
             yield [*self.c_compiler, "-c", first, "-o", f"{output}.o"]
             first = f"{output}.o"
-        yield [*self.compiler, first, *others, "-o", str(output)]
+        yield [*self.compiler, first, *others, *self.libraries(), "-o", str(output)]
 
-    def jobs(self) -> set[str]:
-        return {job for path in self.sources for job in JOB.findall(path.read_text())}
+    def libraries(self) -> list[str]:
+        """The host's version of a complex reduction needs libatomic."""
+        return ["-latomic"] if self.name == "types" else []
+
+    def has(self, job: str) -> bool:
+        """A macro that pastes a job's name defines all that start alike and end in a type."""
+        return any(
+            re.fullmatch(name + (r"[ifc]\d+" if is_pasted else ""), job)
+            for path in self.sources
+            for name, is_pasted in JOB.findall(path.read_text())
+        )
 
     def fingerprint(self) -> str:
         """Changes when the command, a source or any header does."""
@@ -72,17 +81,21 @@ def recipes(tools: Toolchains) -> Iterator[Recipe]:
     def ferry(driver: str) -> list[str]:
         return [str(tools.ferry / "bin" / driver), f"--offload-arch={tools.arch}", "-O3"]
 
-    jobs, loops = SOURCES / "loops" / "jobs.c", SOURCES / "loops" / "loops.c"
-    programs = {source.stem: [source] for source in sorted((SOURCES / "omp").glob("*.c"))}
-    for name, sources in {"loops": [jobs, loops], **programs}.items():
-        yield Recipe("ferry", name, ferry("ferry-cc"), sources)
+    for jobs in sorted((SOURCES / "omp").glob("*.c")):
+        constructs = SOURCES / "constructs" / jobs.name
+        sources = [jobs, constructs] if constructs.exists() else [jobs]
+        yield Recipe("ferry", jobs.stem, ferry("ferry-cc"), sources)
         if tools.llvm:
-            yield Recipe("llvm", name, [str(tools.llvm / "cc"), "-O3"], sources)
+            yield Recipe("llvm", jobs.stem, [str(tools.llvm / "cc"), "-O3"], sources)
         if tools.gcc:
-            yield Recipe("gcc", name, [tools.gcc, *GCC_FLAGS, "-O3"], sources)
-    for runtime, driver, suffix in ("cxx", "c++", ".cpp"), ("fortran", "flang", ".f90"):
-        sources = [jobs, loops.with_suffix(suffix)]
-        yield Recipe(runtime, "loops", ferry(f"ferry-{driver}"), sources, ferry("ferry-cc"))
+            yield Recipe("gcc", jobs.stem, [tools.gcc, *GCC_FLAGS, "-O3"], sources)
+        cxx, fortran = constructs.with_suffix(".cpp"), constructs.with_suffix(".f90")
+        for runtime, compiler, source in (
+            ("cxx", [*ferry("ferry-c++"), "-Wno-deprecated"], cxx if cxx.exists() else constructs),
+            ("fortran", [*ferry("ferry-flang"), "-cpp"], fortran),
+        ):
+            if source.exists():
+                yield Recipe(runtime, jobs.stem, compiler, [jobs, source], ferry("ferry-cc"))
     if tools.arch.startswith("sm_"):
         nvcc = ["nvcc", f"-arch={tools.arch}", "-std=c++17", "-O3", "-Xlinker=-s"]
         main, cub = SOURCES / "cuda" / "main.cu", SOURCES / "cuda" / "cub.cu"
@@ -105,7 +118,10 @@ def compile_program(recipe: Recipe, output: Path) -> str | None:
     output.unlink(missing_ok=True)
     for command in recipe.commands(output):
         try:
-            result = subprocess.run(command, capture_output=True, text=True, check=False)
+            # Flang writes its modules where it runs.
+            result = subprocess.run(
+                command, cwd=output.parent, capture_output=True, text=True, check=False
+            )
         except OSError as error:
             return f"cannot run {command[0]}: {error.strerror}"
         sys.stderr.write(result.stderr)
@@ -159,8 +175,7 @@ def build(folder: Path, tools: Toolchains, runtimes: list[str], patterns: list[s
     headline = [name for name, _, _ in CASE.findall(table.partition(FURTHER_CASES)[0])]
 
     def names_in(recipe: Recipe) -> list[str]:
-        jobs = recipe.jobs()
-        return [name for name, job, _ in cases if job in jobs]
+        return [name for name, job, _ in cases if recipe.has(job)]
 
     def is_wanted(recipe: Recipe) -> bool:
         return recipe.runtime in runtimes and any(

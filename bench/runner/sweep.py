@@ -6,6 +6,9 @@ from pathlib import Path
 
 from .suite import FERRIES, RUNTIMES, Suite, UsageError
 
+ELEMENTS = ["i8", "i16", "i32", "i64", "f32", "c64"]
+PANELS_ACROSS = 5
+
 # A case for each job, and the log2 of its largest `n`. That stands for 2^30 elements, or 1 GiB of
 # host memory, unless LLVM would take seconds over one call.
 LARGEST = {
@@ -30,6 +33,13 @@ LARGEST = {
     "mapper": 11,
     "update-from-8b": 27,
     "update-to-8b": 27,
+    "update-strided": 13,
+    "nowait-chain": 10,
+    "host-threads": 6,
+    "threads-map": 6,
+    "launch-in-10": 14,
+    "find-in-10": 14,
+    **{f"{job}-{element}": 30 for job in ("add", "total") for element in ELEMENTS},
 }
 
 
@@ -69,9 +79,10 @@ def plot(results: Path) -> None:
             and all("us" in entry.get(runtime, {}) for runtime in (ferry, peer))
         }
 
-    figure = Figure(figsize=(12, 16), layout="constrained")
+    figure = Figure(figsize=(15, 19), layout="constrained")
     figure.suptitle("Ferry's speed over LLVM's (solid) and CUDA's (dashed), by the case's size n")
-    for case, axes in zip(LARGEST, figure.subplots(7, 3).flat, strict=True):
+    for number, case in enumerate(LARGEST, 1):
+        axes = figure.add_subplot(-(-len(LARGEST) // PANELS_ACROSS), PANELS_ACROSS, number)
         axes.set(title=case, xscale="log", yscale="log")
         axes.axhline(1, color="black", linewidth=0.8)
         for colour, ferry in enumerate(FERRIES):
