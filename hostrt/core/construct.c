@@ -334,7 +334,7 @@ static void release_items(struct construct *construct) {
   FOR_EACH (item, construct->items) {
     struct mapping *mapping = item->mapping;
     if (item->private_block)
-      pool_free(&construct->device->pool, item->private_block);
+      pool_return(&construct->device->pool, item->private_block);
     if (!mapping)
       continue;
     construct->was_awaited |= mapping->is_packed && mapping->was_awaited;
