@@ -9,7 +9,7 @@ file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(ferry-support STATIC ${support})
 
 # All below the entry points, which ferry-info and the unit tests use too.
-file(GLOB core CONFIGURE_DEPENDS core/*.c backend/cuda/*.c)
+file(GLOB core CONFIGURE_DEPENDS core/*.c backend/cuda/*.c backend/hsa/*.c)
 add_library(ferry-core STATIC ${core})
 target_link_libraries(ferry-core PUBLIC ferry-support ${llvm_libdir}/libomp.so)
 target_include_directories(ferry-core PUBLIC . ${PROJECT_SOURCE_DIR}/include)

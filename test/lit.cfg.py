@@ -8,6 +8,7 @@ Substitutions everywhere:
   %ferry-info                        the built tool
   %clang %clang++                    plain Clang 22
   %build %root                       the build folder and the source tree
+  %double                            runs a command on the test double of the HSA library
   %support                           the folder of check.h and the other shared test headers
 LLVM's tools (FileCheck, split-file, llvm-dis, ...) are on PATH; `not` and `env` are built in.
 
@@ -24,10 +25,15 @@ node, with FileCheck as its only tool. A test that needs more says `REQUIRES: co
 Features everywhere: compiler (not in a bundle), cuda-toolkit, full.
 Features in a variant: sim or gpu, nvptx or amdgcn, O0 or O2.
 
+The variants named double-* are built for an AMD GPU, and run through the HSA back end on the test
+double in support/hsa. They have the features gpu, double and their processor, such as gfx90a.
+double-gfx942 plays an APU, and has the feature apu.
+
 Parameters (--param NAME=VALUE):
   build   the build folder; default build/
-  arch    the variants' --offload-arch values, between commas; default sim-nvptx,sim-amdgcn
-  full    if set, add the long sweeps
+  arch    the variants' --offload-arch values or doubles, between commas; `@O2` keeps one to that
+          level. The default is sim-nvptx,sim-amdgcn,double-gfx90a@O2.
+  full    if set, add the long sweeps, and the doubles of gfx908, gfx90a, gfx942 and gfx1100
   output  where the tests write; default test/ in the build folder
   stage   `compile` or `run`: the half of each test that a bundle needs
 """

@@ -12,6 +12,7 @@ static void print_device(int index, const struct device_info *info) {
   printf("    threads per team:  %u\n", info->max_threads);
   printf("    teams per league:  %u\n", info->max_teams);
   printf("    memory per team:   %s\n", size_text(info->shared_bytes).text);
+  printf("    maps:              %s\n", info->maps_in_place ? "in place" : "copied");
 }
 
 static struct status print_devices(const struct backend *backend) {
@@ -50,6 +51,8 @@ int main(int argc, char **argv) {
   puts("Ferry " FERRY_VERSION);
   puts("\ncuda:");
   print_problem(print_devices(&cuda_backend));
+  puts("\nhsa:");
+  print_problem(print_devices(&hsa_backend));
   puts("\nsim:");
   print_problem(print_simulators());
   puts("\nsettings:");

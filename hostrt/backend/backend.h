@@ -96,6 +96,9 @@ struct backend {
 
   struct status (*create_stream)(backend_context *, backend_stream **stream);
   void (*destroy_stream)(backend_context *, backend_stream *);
+  // Sets a new stream aside for the vendor's libraries, and gives their handles for the device and
+  // for it. NULL if those are the device's index and the stream itself.
+  struct status (*lend)(backend_context *, backend_stream *, void **device, void **queue);
   // The host's side of these two is pinned or managed memory.
   struct status (*copy)(backend_context *, backend_stream *, enum direction, void *to,
                         const void *from, size_t size);
@@ -116,7 +119,7 @@ struct backend {
   struct status (*synchronize)(backend_context *, backend_stream *);
 };
 
-extern const struct backend cuda_backend;
+extern const struct backend cuda_backend, hsa_backend;
 
 // The simulator needs libLLVM, so it is a library of its own that defines this symbol.
 #define SIM_LIBRARY "libferry-sim.so"

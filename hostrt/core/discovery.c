@@ -38,6 +38,30 @@ static struct status add_devices(const struct backend *backend) {
   return devices.count ? OK : status;
 }
 
+static bool has_gpu(const struct backend *backend) {
+  int count;
+  return backend->discover(settings(), &count).code == STATUS_OK;
+}
+
+// A program gets the GPUs of one vendor. If it can have none, the reason to give is why it cannot
+// use those that are there, or else why there are none of those that it was built for.
+static struct status add_gpus(void) {
+  bool is_for_nvidia = registry_has(IMAGE_CUBIN) || registry_has(IMAGE_NVPTX_BITCODE);
+  bool is_for_amd = registry_has(IMAGE_AMDGPU);
+  bool has_nvidia = has_gpu(&cuda_backend), has_amd = has_gpu(&hsa_backend);
+  if (has_nvidia != has_amd)
+    return add_devices(has_amd ? &hsa_backend : &cuda_backend);
+  if (!is_for_nvidia || !is_for_amd)
+    return add_devices(is_for_amd ? &hsa_backend : &cuda_backend);
+  struct status nvidia = add_devices(&cuda_backend);
+  if (nvidia.code == STATUS_OK)
+    return OK;
+  char why[512];
+  snprintf(why, sizeof why, "%s", nvidia.text);
+  struct status amd = add_devices(&hsa_backend);
+  return amd.code == STATUS_OK ? OK : fail(amd.code, "%s; %s", why, amd.text);
+}
+
 static struct status add_simulators(const char *why) {
   const struct backend *simulator;
   TRY(load_simulator(&simulator));
@@ -47,11 +71,9 @@ static struct status add_simulators(const char *why) {
 }
 
 // Such a program was most likely built on a login node, and would waste the GPU for hours.
-static void refuse_to_simulate_beside_a_gpu(void) {
-  int count;
+static void refuse_to_simulate_beside(const struct backend *backend) {
   struct device_info gpu = {0};
-  if (cuda_backend.discover(settings(), &count).code == STATUS_OK &&
-      cuda_backend.describe(0, &gpu).code == STATUS_OK)
+  if (has_gpu(backend) && backend->describe(0, &gpu).code == STATUS_OK)
     fatal(
         "this program was built for the simulator alone, but this machine has a GPU (%s); rebuild "
         "it with --offload-arch=%s, or set FERRY_DEVICE=sim",
@@ -63,15 +85,16 @@ static struct status add_chosen_devices(void) {
   case DEVICE_SIM:
     return add_simulators("as FERRY_DEVICE asks");
   case DEVICE_HSA:
-    return fail(STATUS_FAILED, "Ferry has no back end for AMD GPUs yet");
+    return add_devices(&hsa_backend);
   case DEVICE_HOST:
     return fail(STATUS_FAILED, "FERRY_DEVICE is host");
   case DEVICE_AUTO:
     if (registry_is_for_simulator()) {
-      refuse_to_simulate_beside_a_gpu();
+      refuse_to_simulate_beside(&cuda_backend);
+      refuse_to_simulate_beside(&hsa_backend);
       return add_simulators("which this program was built for");
     }
-    return add_devices(&cuda_backend);
+    return add_gpus();
   default:
     return add_devices(&cuda_backend);
   }

@@ -126,14 +126,15 @@ static void describe_amdgpu(const struct elf *elf, struct image *image) {
   static const char prefix[] = "amdgcn-amd-amdhsa--";
   image->kind = IMAGE_AMDGPU;
   image->bitcode = section_bytes(elf, find_section(elf, ".llvmbc"));
-  struct bytes notes = section_bytes(elf, find_section(elf, ".note"));
+  image->code_object_version = elf->header.e_ident[EI_ABIVERSION] + 2;
+  struct bytes notes = image->notes = section_bytes(elf, find_section(elf, ".note"));
   const char *triple = notes.size ? search(notes, prefix) : NULL;
   char name[sizeof image->target] = "";
   if (triple) {
     size_t start = triple - notes.data + strlen(prefix);
     read_record(notes, start, name, MIN(sizeof name - 1, notes.size - start));
   }
-  if (sscanf(name, "%31[0-9a-z]", image->target) != 1)
+  if (sscanf(name, "%31[0-9a-z:+-]", image->target) != 1)
     snprintf(image->target, sizeof image->target, "an AMD GPU");
 }
 

@@ -23,9 +23,11 @@ enum image_kind {
 struct image {
   struct bytes bytes;
   enum image_kind kind;
-  char target[32];      // for messages: "sm_90", "gfx90a", "the simulator"
+  char target[32];      // for messages: "sm_90", "gfx90a:xnack+", "the simulator"
   unsigned sm;          // a cubin's compute capability, such as 90
   struct bytes bitcode; // the image itself, or what the linker kept beside the native code
+  struct bytes notes;   // of an AMDGPU code object
+  unsigned code_object_version;
   bool uses_heap, uses_proxy;
   bool has_unbounded_stack; // some kernel of a cubin recurses
 };

@@ -109,6 +109,16 @@ bool registry_is_for_simulator(void) {
   return found;
 }
 
+bool registry_has(enum image_kind kind) {
+  bool found = false;
+  pthread_rwlock_rdlock(&lock);
+  FOR_EACH (binary, binaries)
+    FOR_EACH (image, binary->images)
+      found |= image->kind == kind;
+  pthread_rwlock_unlock(&lock);
+  return found;
+}
+
 // Of several images that would run, the one for the newest GPU.
 static struct status choose_image(const struct binary *binary, const struct backend *backend,
                                   const struct device_info *info, const struct image **chosen) {

@@ -14,6 +14,9 @@ uint64_t registry_generation(void);
 // Whether some binary has no code but the simulator's.
 bool registry_is_for_simulator(void);
 
+// Whether any binary has an image of this kind.
+bool registry_has(enum image_kind kind);
+
 // Fails, saying what the program was built for, unless every binary has an image for the device.
 struct status registry_runs_on(const struct backend *backend, const struct device_info *info);
 

@@ -12,10 +12,24 @@
 struct interop {
   struct device *device;
   backend_stream *stream;
+  void *foreign_device, *foreign_stream;
 };
 
 static void begin(const struct ident *loc) {
   activity = (struct activity){"interop", .location = loc ? loc->location : NULL};
+}
+
+static struct interop *create_object(struct device *device) {
+  const struct backend *backend = device->backend;
+  backend_stream *stream;
+  require(backend->create_stream(device->context, &stream), "create a stream");
+  struct interop *object = NEW(struct interop);
+  *object = (struct interop){device, stream, (void *)(intptr_t)device->index, stream};
+  if (backend->lend)
+    require(
+        backend->lend(device->context, stream, &object->foreign_device, &object->foreign_stream),
+        "create a queue");
+  return object;
 }
 
 // Clang passes `init(target, targetsync: ...)` as `target` alone, so every object gets a stream.
@@ -25,11 +39,7 @@ EXPORT void __tgt_interop_init(const struct ident *loc, int32_t thread, struct i
   await_dependences(loc, thread, count, dependences);
   begin(loc);
   struct device *device = device_for(number == DEFAULT_DEVICE ? omp_get_default_device() : number);
-  *object = device ? NEW(struct interop) : omp_interop_none;
-  if (device) {
-    (*object)->device = device;
-    require(device->backend->create_stream(device->context, &(*object)->stream), "create a stream");
-  }
+  *object = device ? create_object(device) : omp_interop_none;
   activity = (struct activity){0};
 }
 
@@ -60,11 +70,16 @@ EXPORT void __tgt_interop_destroy(const struct ident *loc, int32_t thread, struc
 
 // --- Properties ---
 
-// The numbers of OpenMP's "Additional Definitions".
+// The numbers and types of OpenMP's "Additional Definitions".
 static const struct platform {
   const char *vendor, *runtime;
   intptr_t vendor_id, runtime_id;
-} platforms[] = {{"nvidia", "cuda", 11, omp_ifr_cuda}};
+  omp_interop_rc_t device_kind;
+  const char *device_type, *context_type, *stream_type;
+} platforms[] = {
+    {"nvidia", "cuda", 11, omp_ifr_cuda, omp_irc_type_int, "int", "CUcontext", "cudaStream_t"},
+    {"amd", "hsa", 1, 7, omp_irc_type_ptr, "hsa_agent_t *", NULL, "hsa_queue_t *"},
+};
 
 struct property {
   const char *name;
@@ -104,11 +119,11 @@ static struct property property_of(const struct interop *object, omp_interop_pro
   case omp_ipr_platform:
     return (struct property){"platform", .type = omp_irc_type_ptr};
   case omp_ipr_device:
-    return FOREIGN("device", omp_irc_type_int, "int", device->index);
+    return FOREIGN("device", known.device_kind, known.device_type, object->foreign_device);
   case omp_ipr_device_context:
-    return FOREIGN("device_context", omp_irc_type_ptr, "CUcontext", device->context);
+    return FOREIGN("device_context", omp_irc_type_ptr, known.context_type, device->context);
   case omp_ipr_targetsync:
-    return FOREIGN("targetsync", omp_irc_type_ptr, "cudaStream_t", object->stream);
+    return FOREIGN("targetsync", omp_irc_type_ptr, known.stream_type, object->foreign_stream);
   default:
     return (struct property){.type = omp_irc_out_of_range};
   }

@@ -25,6 +25,14 @@ __attribute__((constructor)) static void start_observers(void) { observers_start
 // the driver.
 __attribute__((destructor)) static void end_observers(void) { NOTIFY(program_ending); }
 
+// The ROCm runtime's own static objects are destroyed likewise.
+__attribute__((constructor)) static void start_rocm(void) {
+  bool may_use_hsa = settings()->device == DEVICE_AUTO || settings()->device == DEVICE_HSA;
+  int count;
+  if (may_use_hsa && settings()->offload != OFFLOAD_DISABLED)
+    hsa_backend.discover(settings(), &count);
+}
+
 // libomp reads only the plain form of a variable, which on the host outranks the _ALL form.
 __attribute__((constructor)) static void give_host_the_all_forms(void) {
   struct settings all = settings_for_all();

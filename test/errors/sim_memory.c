@@ -1,5 +1,5 @@
 // FERRY_SIM_MEMORY bounds what a program holds at once. What is idle in the pool is given back.
-// REQUIRES: sim, nvptx, O2
+// REQUIRES: (sim && nvptx) || double, O2
 // RUN: %compile -g
 // RUN: env FERRY_SIM_MEMORY=64M FERRY_POOL_LIMIT=1G not %t 2>&1 | %check
 // RUN: env FERRY_SIM_MEMORY=128M %t
@@ -18,7 +18,7 @@ int main(void) {
   checkpoint_on_device();
   // CHECK: checkpoint
   // CHECK-NEXT: ferry: error: {{.*}}sim_memory.c:[[#@LINE+2]]: mapping data: out of device memory:
-  // CHECK-SAME: 32 MiB for 'second'; the program holds 48 MiB of the 64 MiB on simulator
+  // CHECK-SAME: 32 MiB for 'second'; the program holds 48 MiB of the 64 MiB on {{sim|HSA}}
 #pragma omp target enter data map(alloc : second)
   return verdict();
 }

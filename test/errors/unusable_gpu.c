@@ -23,11 +23,13 @@
 // RUN: %{double} OMP_TARGET_OFFLOAD=disabled %t 2>&1 | %{exactly} --check-prefixes=CHECK,HOST
 // RUN: %{default} FERRY_DEVICE=host %t 2>&1 | %{exactly} --check-prefixes=CHECK,HOST
 
-// RUN: %{double} DOUBLE_GPUS=0 %{fatal} '-DWHY=the NVIDIA driver shows no GPU'
-// RUN: %{default} DOUBLE_GPUS=0 %{on-host} '-DWHY=the NVIDIA driver shows no GPU'
-// RUN: %{double} DOUBLE_INIT=999 %{fatal} '-DWHY=the double was told to fail (CUDA error 999)'
+// RUN: %{double} FERRY_DEVICE=cuda DOUBLE_GPUS=0 %{fatal} '-DWHY=the NVIDIA driver shows no GPU'
+// RUN: %{default} FERRY_DEVICE=cuda DOUBLE_GPUS=0 %{on-host} '-DWHY=the NVIDIA driver shows no GPU'
+// RUN: %{double} FERRY_DEVICE=cuda DOUBLE_INIT=999 %{fatal} \
+// RUN:   '-DWHY=the double was told to fail (CUDA error 999)'
 // RUN: %{double} DOUBLE_SM=61 %{fatal} '-DWHY=Test Double is sm_61, and Ferry needs sm_70 or later'
-// RUN: env LD_LIBRARY_PATH=%t.old not %t 2>&1 | %check --check-prefixes=CHECK,OLD
+// RUN: env FERRY_DEVICE=cuda LD_LIBRARY_PATH=%t.old not %t 2>&1 \
+// RUN:   | %check --check-prefixes=CHECK,OLD
 // OLD-NEXT: ferry: error: {{.*}} the NVIDIA driver is too old: it lacks cu
 
 // RUN: %ferry-cc --offload-arch=gfx90a -fopenmp-force-usm -I%support -DWARP_SIZE=64 %s -o %t

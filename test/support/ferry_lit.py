@@ -17,7 +17,8 @@ SUPPORT = ROOT / "test/support"
 LLVM_BIN = Path("/usr/lib/llvm-22/bin")
 
 FOLDERS_WITH_VARIANTS = ("run", "errors")
-DEFAULT_ARCHS = "sim-nvptx,sim-amdgcn"
+DEFAULT_ARCHS = "sim-nvptx,sim-amdgcn,double-gfx90a@O2"
+FULL_ARCHS = "sim-nvptx,sim-amdgcn,double-gfx908,double-gfx90a,double-gfx942,double-gfx1100"
 OPT_LEVELS = ("O0", "O2")
 TIMEOUT_S = 240
 FULL_TIMEOUT_S = 3600
@@ -40,8 +41,19 @@ FAMILIES = (
     Family("sim-nvptx", 32, ("sim", "nvptx")),
     Family("sim-amdgcn", 64, ("sim", "amdgcn")),
     Family(r"sm_\w+", 32, ("gpu", "nvptx")),
-    Family(r"gfx9\w+", 64, ("gpu", "amdgcn")),
+    Family(r"gfx9[\w:+-]+", 64, ("gpu", "amdgcn")),
+    Family(r"gfx1[\w:+-]+", 32, ("gpu", "amdgcn")),
 )
+
+# Variants that run on the test double of the HSA library: what they are built for, the GPU that it
+# plays, and its options.
+DOUBLES = {
+    "double-gfx908": ("gfx908", "gfx908:sramecc+:xnack-", ""),
+    "double-gfx90a": ("gfx90a", "gfx90a:sramecc+:xnack-", ""),
+    "double-gfx942": ("gfx942", "gfx942:sramecc+:xnack+", "apu"),
+    "double-gfx1100": ("gfx1100", "gfx1100", ""),
+}
+GPU_FILTERS = ("CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES")
 
 C_FLAGS = "-Wall -Wextra -DWARP_SIZE=%warp-size"
 COMPILERS = {
@@ -66,22 +78,32 @@ def literal(substitutions: dict[str, Any]) -> list[tuple[str, str]]:
 
 @dataclass(frozen=True)
 class Variant:
+    name: str
     arch: str
     opt: str
     family: Family
 
     def specialize(self, test: Any) -> Any:
         """A copy of the test, in a suite of its own so that it gets its own name and %t."""
-        name = f"{self.arch}-{self.opt}"
+        name = f"{self.name}-{self.opt}"
         config = copy.copy(test.config)
         config.name = name
         config.available_features = {*config.available_features, *self.family.features, self.opt}
         config.environment = {**config.environment, "OMP_TARGET_OFFLOAD": "mandatory"}
-        if "gpu" in self.family.features:
-            del config.environment["CUDA_VISIBLE_DEVICES"]
-            # On a shared node the scheduler names the job's GPUs in the first of these. The second
-            # lets the simulator rehearse a bundle.
-            inherited = ["CUDA_VISIBLE_DEVICES", "FERRY_DEVICE"]
+        if self.name in DOUBLES:
+            _, target, options = DOUBLES[self.name]
+            config.available_features |= {"double", self.arch, *options.split()}
+            config.environment |= {
+                "LD_LIBRARY_PATH": config.double_folder,
+                "HSA_DOUBLE_TARGET": target,
+                "HSA_DOUBLE": options,
+            }
+        elif "gpu" in self.family.features:
+            for key in GPU_FILTERS:
+                del config.environment[key]
+            # On a shared node the scheduler names the job's GPUs in the filters. FERRY_DEVICE lets
+            # the simulator rehearse a bundle.
+            inherited = [*GPU_FILTERS, "HSA_XNACK", "FERRY_DEVICE"]
             config.environment |= {key: os.environ[key] for key in inherited if key in os.environ}
         compilers = {key: f"{command} {COMPILE_FLAGS}" for key, command in COMPILERS.items()}
         values = {
@@ -113,12 +135,14 @@ class VariantTest(lit.formats.ShTest):  # type: ignore[misc]  # lit has no type 
                 yield test
 
 
-def variants_of(arch: str, lit_config: Any) -> list[Variant]:
+def variants_of(request: str, lit_config: Any) -> list[Variant]:
+    name, _, level = request.partition("@")
+    arch = DOUBLES[name][0] if name in DOUBLES else name
     family = next((f for f in FAMILIES if re.fullmatch(f.pattern, arch)), None)
     if family is None:
         lit_config.fatal(f"the tests do not know the architecture '{arch}'")
     assert family
-    return [Variant(arch, opt, family) for opt in OPT_LEVELS]
+    return [Variant(name, arch, opt, family) for opt in ([level] if level else OPT_LEVELS)]
 
 
 def configure(config: Any, lit_config: Any) -> None:
@@ -126,7 +150,7 @@ def configure(config: Any, lit_config: Any) -> None:
     build = Path(params.get("build", ROOT / "build")).resolve()
     stage = params.get("stage", "all")
     full = "full" in params
-    archs = params.get("arch", DEFAULT_ARCHS).split(",")
+    archs = params.get("arch", FULL_ARCHS if full else DEFAULT_ARCHS).split(",")
 
     config.name = "ferry"
     config.test_format = VariantTest([v for a in archs for v in variants_of(a, lit_config)], stage)
@@ -145,7 +169,10 @@ def configure(config: Any, lit_config: Any) -> None:
 
     config.environment["PATH"] = f"{LLVM_BIN}{os.pathsep}{config.environment['PATH']}"
     # A program built for the simulator refuses to run beside a GPU.
-    config.environment["CUDA_VISIBLE_DEVICES"] = ""
+    config.environment |= dict.fromkeys(GPU_FILTERS, "")
+    if "ROCM_PATH" in os.environ:
+        config.environment["ROCM_PATH"] = os.environ["ROCM_PATH"]
+    config.double_folder = str(build / "lib/hsa-double")
 
     config.substitutions += literal(
         {
@@ -157,6 +184,7 @@ def configure(config: Any, lit_config: Any) -> None:
             "%clang": "clang-22",
             "%build": build,
             "%root": ROOT,
+            "%double": f"env LD_LIBRARY_PATH={config.double_folder} OMP_TARGET_OFFLOAD=mandatory",
             "%support": SUPPORT,
         }
     )

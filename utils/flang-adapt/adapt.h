@@ -16,6 +16,7 @@ void adapt_task_routines(struct adapter *adapter);
 struct status expand_loops(struct adapter *adapter);
 void repair_atomics(struct adapter *adapter);
 void repair_reductions(struct adapter *adapter);
+void repair_complex_functions(struct adapter *adapter);
 void share_regions(struct adapter *adapter);
 
 // Moves the locals whose address leaves the function to memory that the whole team can reach.

@@ -34,6 +34,7 @@ static struct status adapt(const char *path) {
   adapt_task_routines(&adapter);
   repair_atomics(&adapter);
   repair_reductions(&adapter);
+  repair_complex_functions(&adapter);
   TRY(expand_loops(&adapter));
   share_regions(&adapter);
 

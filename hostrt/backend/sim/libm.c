@@ -21,6 +21,10 @@ static const char *const host_functions[] = {
     "sinh",   "sqrt",     "tan",     "tanh",      "tgamma",    "trunc",     "y0",    "y1",
     "yn"};
 
+// OCML's complex numbers.
+typedef double double_parts __attribute__((vector_size(2 * sizeof(double))));
+typedef float float_parts __attribute__((vector_size(2 * sizeof(float))));
+
 // What Clang's headers make of standard functions and macros, and the commonest extensions.
 #define VENDOR_FUNCTIONS(X)                                                                        \
   X(__nv_isnand, int, (double x), isnan(x))                                                        \
@@ -43,8 +47,8 @@ static const char *const host_functions[] = {
   X(__nv_fast_fdividef, float, (float x, float y), x / y)                                          \
   X(__ocml_pown_f64, double, (double x, int n), pow(x, n))                                         \
   X(__ocml_pown_f32, float, (float x, int n), pow(x, n))                                           \
-  X(__ocml_cabs_f64, double, (double x, double y), hypot(x, y))                                    \
-  X(__ocml_cabs_f32, float, (float x, float y), hypotf(x, y))                                      \
+  X(__ocml_cabs_f64, double, (double_parts z), hypot(z[0], z[1]))                                  \
+  X(__ocml_cabs_f32, float, (float_parts z), hypotf(z[0], z[1]))                                   \
   X(__ocml_rsqrt_f64, double, (double x), 1 / sqrt(x))                                             \
   X(__ocml_rsqrt_f32, float, (float x), 1 / sqrtf(x))                                              \
   X(__ocml_sincos_f64, double, (double x, double *cosine), (*cosine = cos(x), sin(x)))             \
@@ -54,20 +58,15 @@ static const char *const host_functions[] = {
   static type sim##name parameters { return (type)(value); }
 VENDOR_FUNCTIONS(DEFINE)
 
-// Flang calls these for amdgcn. It passes and returns the two parts in a register each.
+// Flang calls these for amdgcn.
 #define COMPLEX_FUNCTIONS(X) X(cexp) X(clog) X(csqrt) X(csin) X(ccos) X(ctan) X(ctanh)
 
-struct float_parts {
-  float real, unused, imaginary;
-};
-
 #define DEFINE_COMPLEX(name)                                                                       \
-  static double complex sim__ocml_##name##_f64(double x, double y) {                               \
-    return name(__builtin_complex(x, y));                                                          \
+  static double_parts sim__ocml_##name##_f64(double_parts z) {                                     \
+    return __builtin_bit_cast(double_parts, name(__builtin_complex(z[0], z[1])));                  \
   }                                                                                                \
-  static struct float_parts sim__ocml_##name##_f32(float x, float y) {                             \
-    float complex z = name##f(__builtin_complex(x, y));                                            \
-    return (struct float_parts){crealf(z), 0, cimagf(z)};                                          \
+  static float_parts sim__ocml_##name##_f32(float_parts z) {                                       \
+    return __builtin_bit_cast(float_parts, name##f(__builtin_complex(z[0], z[1])));                \
   }
 COMPLEX_FUNCTIONS(DEFINE_COMPLEX)
 

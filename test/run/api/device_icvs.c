@@ -5,7 +5,7 @@
 // RUN: env OMP_NUM_TEAMS=4 OMP_NUM_TEAMS_ALL=5 OMP_TEAMS_THREAD_LIMIT=6 %t 5 6
 // RUN: env OMP_NUM_TEAMS_ALL=5 OMP_NUM_TEAMS_DEV=7 OMP_TEAMS_THREAD_LIMIT_ALL=8 %t 7 8
 // RUN: env FERRY_SIM_DEVICES=2 OMP_NUM_TEAMS_DEV=7 OMP_NUM_TEAMS_DEV_0=9 \
-// RUN:   OMP_TEAMS_THREAD_LIMIT_DEV_1=10 %t 9 3 %if sim %{ 7 10 %}
+// RUN:   OMP_TEAMS_THREAD_LIMIT_DEV_1=10 %t 9 3 %if sim || double %{ 7 10 %}
 // RUN: env OMP_NUM_TEAMS_DEV_0=many not %t 1 1 2>&1 | FileCheck %s
 // CHECK: ferry: error: OMP_NUM_TEAMS_DEV_0=many: expected a whole number
 

@@ -1,14 +1,18 @@
 // An interop object's properties, and its place among target tasks. On an NVIDIA GPU the driver
-// stands for a foreign library, with memory of its own and work in the object's stream.
+// stands for a foreign library, with memory of its own and work in the object's stream. On an AMD
+// GPU the HSA runtime does, with a packet in the object's queue.
 // REQUIRES: O2
-// RUN: %compile && %t %if gpu && nvptx %{ cuda %}
+// RUN: %compile -I%root/hostrt
+// RUN: %t %if gpu && nvptx %{ cuda %} %if gpu && amdgcn %{ hsa %}
+#include "backend/hsa/runtime.h"
 #include "errors.h"
 
 #include <dlfcn.h>
+#include <unistd.h>
 
-enum { N = 1 << 20 };
+enum { N = 1 << 20, FOREIGN_HSA = 7 };
 
-static void check_properties(omp_interop_t object, bool is_cuda) {
+static void check_properties(omp_interop_t object, int runtime) {
   CASE("properties");
   int code = omp_irc_other;
   EXPECT(omp_get_interop_int(object, omp_ipr_device_num, &code) == 0 && code == omp_irc_success);
@@ -19,11 +23,11 @@ static void check_properties(omp_interop_t object, bool is_cuda) {
   EXPECT(strcmp(omp_get_interop_name(object, omp_ipr_targetsync), "targetsync") == 0);
   EXPECT(strcmp(omp_get_interop_type_desc(object, omp_ipr_device_num), "int") == 0);
   EXPECT(strstr(omp_get_interop_rc_desc(object, omp_irc_empty), "empty"));
-  EXPECT_EQ(omp_get_interop_int(object, omp_ipr_fr_id, &code), is_cuda ? omp_ifr_cuda : 0);
-  EXPECT_EQ(code, is_cuda ? omp_irc_success : omp_irc_no_value);
+  EXPECT_EQ(omp_get_interop_int(object, omp_ipr_fr_id, &code), runtime);
+  EXPECT_EQ(code, runtime ? omp_irc_success : omp_irc_no_value);
 }
 
-static void order_against_tasks(bool is_cuda) {
+static void order_against_tasks(int runtime) {
   CASE("order");
   int x = 0;
   omp_interop_t object = omp_interop_none;
@@ -35,7 +39,7 @@ static void order_against_tasks(bool is_cuda) {
   x = 2;
 #pragma omp interop use(object) depend(in : x)
   EXPECT_EQ(x, 2);
-  check_properties(object, is_cuda);
+  check_properties(object, runtime);
 #pragma omp interop destroy(object)
   EXPECT(object == omp_interop_none);
 #pragma omp interop init(target : object) device(omp_get_initial_device())
@@ -73,8 +77,45 @@ static void work_with_cuda(void) {
   EXPECT_EQ(last, N);
 }
 
+// The library's work is a barrier packet, which a host task holds up for a while.
+static void work_with_hsa(void) {
+  CASE("hsa");
+  void *library = dlopen("libhsa-runtime64.so.1", RTLD_NOW);
+  EXPECT(library);
+#define IMPORT(result, name, ...) .name = dlsym(library, "hsa_" #name),
+  struct hsa_functions rocr = {HSA_FUNCTIONS(IMPORT)};
+
+  omp_interop_t object = omp_interop_none;
+#pragma omp interop init(target, targetsync : object)
+  EXPECT(strcmp(omp_get_interop_str(object, omp_ipr_vendor_name, NULL), "amd") == 0);
+  const hsa_agent *agent = omp_get_interop_ptr(object, omp_ipr_device, NULL);
+  struct hsa_queue *queue = omp_get_interop_ptr(object, omp_ipr_targetsync, NULL);
+  uint32_t type = 0;
+  EXPECT(!rocr.agent_get_info(*agent, HSA_AGENT_INFO_DEVICE, &type) && type == HSA_DEVICE_TYPE_GPU);
+
+  union hsa_barrier work = {.packet.type = HSA_PACKET_TYPE_BARRIER_AND};
+  EXPECT(!rocr.signal_create(1, 0, NULL, &work.dependences[0]));
+  EXPECT(!rocr.signal_create(1, 0, NULL, &work.packet.completion));
+  uint64_t index = rocr.queue_add_write_index_relaxed(queue, 1);
+  struct hsa_packet *slot = &queue->base_address[index % queue->size];
+  memcpy(slot->threads, work.packet.threads, sizeof *slot - sizeof slot->first_word);
+  __atomic_store_n(&slot->first_word, work.packet.first_word, __ATOMIC_RELEASE);
+  rocr.signal_store_screlease(queue->doorbell, index);
+#pragma omp parallel num_threads(2)
+  if (omp_get_thread_num() == 0) {
+    usleep(50 * 1000);
+    rocr.signal_store_screlease(work.dependences[0], 0);
+  } else {
+#pragma omp interop use(object)
+    EXPECT_EQ(rocr.signal_load_scacquire(work.packet.completion), 0);
+  }
+#pragma omp interop destroy(object)
+}
+
 int main(int argc, char **argv) {
-  order_against_tasks(IS_CASE("cuda"));
+  order_against_tasks(IS_CASE("cuda") ? omp_ifr_cuda : IS_CASE("hsa") ? FOREIGN_HSA : 0);
+  if (IS_CASE("hsa"))
+    work_with_hsa();
   if (IS_CASE("cuda"))
     work_with_cuda();
   return verdict();

@@ -1,6 +1,7 @@
 // Each device has data and variables of its own, and they all work at once.
-// REQUIRES: sim
+// REQUIRES: sim || double
 // RUN: %compile && env FERRY_SIM_DEVICES=3 OMP_DEFAULT_DEVICE=1 %t
+// RUN: %if double %{ env FERRY_SIM_DEVICES=3 OMP_DEFAULT_DEVICE=1 HSA_DOUBLE=no-peers %t %}
 #include "offload.h"
 
 enum { DEVICES = 3, N = 100 };

@@ -1,7 +1,7 @@
 // Under unified_shared_memory a kernel uses the host's memory, unless a map says `close`. Not every
 // GPU can, and errors/unusable_gpu.c has the refusal.
-// REQUIRES: sim
-// RUN: %compile && %t
+// REQUIRES: sim || (double && gfx90a)
+// RUN: %compile && env HSA_DOUBLE_TARGET=gfx90a:sramecc+:xnack+ %t
 #pragma omp requires unified_shared_memory
 #include "offload.h"
 

@@ -1,6 +1,6 @@
 // Variadic device functions, called directly and through a pointer. Clang refuses va_arg in nvptx
 // offload code, so they are in a file that is compiled for the GPU itself.
-// REQUIRES: sim
+// REQUIRES: sim || double
 // RUN: %clang --target=%triple -nogpulib %opt -emit-llvm -c %S/Inputs/variadic_sum.c -o %t.bc
 // RUN: %compile -Xoffload-linker %t.bc %S/Inputs/variadic_sum.c && %t
 #include "offload.h"
