@@ -20,7 +20,10 @@ ENTRY int32_t __kmpc_cancel(ident_t *loc, int32_t gtid, int32_t kind) {
     gpu_fence(SCOPE_TEAM);
     __scoped_atomic_fetch_or(&__ferry_meeting, flag_for(kind), __ATOMIC_RELAXED, SCOPE_TEAM);
   }
-  return true;
+  // A wave runs two branches in either order, unless one may lead to the other. Lanes that know
+  // that they leave could otherwise come after those that spin at the next barrier, waiting for the
+  // flag.
+  return GPU_IS_LOCKSTEP ? (int32_t)gpu_opaque(true) : true;
 }
 
 ENTRY int32_t __kmpc_cancellationpoint(ident_t *loc, int32_t gtid, int32_t kind) {

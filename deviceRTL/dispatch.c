@@ -132,6 +132,7 @@ ENTRY void __kmpc_ordered(ident_t *loc, int32_t gtid) {
     return;
   while (gpu_load(&loop.turn, SCOPE_TEAM) != __ferry_own_iteration[gpu_thread()])
     ;
+  gpu_end_wait();
   gpu_fence(SCOPE_TEAM);
 }
 

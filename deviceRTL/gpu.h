@@ -60,6 +60,9 @@ INLINE void gpu_fence(int scope) {
     __atomic_thread_fence(__ATOMIC_ACQ_REL);
 }
 
+// Lets the host see this thread's relaxed writes soon, and this thread the host's.
+INLINE void gpu_flush_to_host(void) {}
+
 INLINE void gpu_pause(void) { __asm__ volatile("nanosleep.u32 64;" ::: "memory"); }
 
 // Adds 1, releasing and acquiring at device scope. A fence on either side would wait twice.
@@ -98,6 +101,9 @@ INLINE uint32_t gpu_warp_size(void) { return __gpu_num_lanes(); }
 
 #define gpu_fence(scope) __scoped_atomic_thread_fence(__ATOMIC_ACQ_REL, scope)
 
+// From gfx90a on, the L2 cache may keep the host's memory until it is written back or invalidated.
+INLINE void gpu_flush_to_host(void) { gpu_fence(SCOPE_SYSTEM); }
+
 INLINE void gpu_pause(void) { __gpu_thread_suspend(); }
 
 INLINE uint32_t gpu_count_in(uint32_t *counter) {
@@ -121,6 +127,14 @@ INLINE uint32_t gpu_shuffle_down(uint64_t lanes, uint32_t value, uint32_t delta,
 }
 
 #endif
+
+// Follows every loop that waits for another thread. In lockstep, a lane that has left such a loop
+// goes no further until all of its wave have. This is no instruction, but it holds the simulator's
+// lanes back as well, so that code which relies on more fails there too.
+INLINE void gpu_end_wait(void) {
+  if (GPU_IS_LOCKSTEP)
+    __gpu_sync_lane(0);
+}
 
 INLINE uint32_t gpu_lane(void) { return gpu_thread() % gpu_warp_size(); }
 

@@ -132,6 +132,7 @@ OUT_OF_LINE void __ferry_await_tasks(enum awaited which) {
   uint32_t pauses = 0;
   while (has_listed_tasks() && (__ferry_run_ready_tasks(), is_any_incomplete(which)))
     wait_a_little(&pauses);
+  gpu_end_wait();
 }
 
 // This is also all that the runtime hears of the dependences of an undeferred task, which it has
@@ -141,6 +142,7 @@ OUT_OF_LINE void __ferry_await_dependences(struct dependences dependences) {
   uint64_t task = ledger()->scope.task;
   while (__ferry_run_ready_tasks(), is_blocked(task, dependences, NULL))
     wait_a_little(&pauses);
+  gpu_end_wait();
   for (struct header *header = ledger()->listed; header; header = header->next)
     if (header->stage == STAGE_MADE && header->parent.task == task)
       keep_dependences(header, dependences);

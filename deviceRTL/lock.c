@@ -33,17 +33,42 @@ INLINE void refuse_rival_lanes(uint64_t *lock, enum ferry_fault why) {
 static void acquire(uint64_t *lock) {
   for (uint64_t found; (found = try_lock(lock, 1));)
     wait_for_owner(found, FERRY_FAULT_LOCKSTEP_LOCK);
-}
-
-ENTRY void omp_set_lock(uint64_t *lock) {
-  refuse_rival_lanes(lock, FERRY_FAULT_LOCKSTEP_LOCK);
-  acquire(lock);
+  gpu_end_wait();
 }
 
 void omp_unset_lock(uint64_t *lock) {
   forbid_guarding();
   gpu_fence(SCOPE_DEVICE);
   gpu_store(lock, 0, SCOPE_DEVICE);
+}
+
+// Lanes in lockstep hold their locks until all have theirs, so two waves could each keep one that
+// the other waits for. A wave that cannot have all at once takes them in the order of their
+// addresses.
+static void acquire_in_lockstep(uint64_t *lock) {
+  uint64_t lanes = __gpu_lane_mask();
+  bool has_failed = try_lock(lock, 1);
+  if (!__gpu_ballot(lanes, has_failed))
+    return;
+  if (!has_failed)
+    omp_unset_lock(lock);
+  int place = 0;
+  for (uint64_t rest = lanes; rest; rest &= rest - 1)
+    place += __gpu_shuffle_idx_u64(lanes, __builtin_ctzll(rest), (uintptr_t)lock, gpu_warp_size()) <
+             (uintptr_t)lock;
+  for (int turn = 0; turn < __builtin_popcountll(lanes); turn++) {
+    if (turn == place)
+      acquire(lock);
+    __gpu_sync_lane(lanes);
+  }
+}
+
+ENTRY void omp_set_lock(uint64_t *lock) {
+  refuse_rival_lanes(lock, FERRY_FAULT_LOCKSTEP_LOCK);
+  if (GPU_IS_LOCKSTEP)
+    acquire_in_lockstep(lock);
+  else
+    acquire(lock);
 }
 
 int omp_test_lock(uint64_t *lock) { return !try_lock(lock, 1); }
@@ -90,6 +115,16 @@ ENTRY uint64_t __kmpc_warp_active_thread_mask(void) {
 
 ENTRY void __kmpc_syncwarp(uint64_t lanes) { __gpu_sync_lane(lanes); }
 
+// flang-adapt gives Flang's sections such a loop, over the lanes that are still `waiting`.
+ENTRY uint64_t __ferry_start_turns(void) { return __gpu_lane_mask(); }
+ENTRY uint64_t __ferry_has_turn(uint64_t waiting) {
+  return waiting & -waiting & 1ull << gpu_lane();
+}
+ENTRY uint64_t __ferry_end_turn(uint64_t waiting) {
+  gpu_end_wait();
+  return waiting & (waiting - 1);
+}
+
 // The guard of a function's `static` variable is a lock of depth 0, since compiled code takes any
 // value in its first byte to mean that the variable is ready. Clang uses guards only on amdgcn.
 enum { GUARD_READY = 1 };
@@ -99,6 +134,7 @@ ENTRY int __cxa_guard_acquire(__gpu_global uint64_t *guard) {
   uint64_t found;
   while ((found = try_lock((uint64_t *)guard, 0)) > GUARD_READY)
     wait_for_owner(found, FERRY_FAULT_LOCKSTEP_STATIC);
+  gpu_end_wait();
   gpu_fence(SCOPE_DEVICE);
   return !found;
 }

@@ -16,6 +16,7 @@ INLINE bool has_room(uint32_t ticket) {
   // The clock tells the simulator that this waits for the host, and is no deadlock.
   __ferry_proxy_in_use = __builtin_readsteadycounter();
   gpu_pause();
+  gpu_flush_to_host();
   gpu_store(&proxy->tickets->taken, gpu_load(proxy->taken, SCOPE_SYSTEM), SCOPE_DEVICE);
   return false;
 }
@@ -28,6 +29,7 @@ INLINE void write_request(uint32_t ticket, const uint64_t *payloads) {
   volatile pair *slot = (volatile pair *)&__ferry_device.proxy.ring[ticket & (slots - 1)];
   for (int i = 0; i < FERRY_REQUEST_WORDS; i += 2)
     slot[i / 2] = (pair){payloads[i], payloads[i + 1]} << 1 | ferry_valid_bit(ticket, slots);
+  gpu_flush_to_host();
 }
 
 static void post(struct message *message, bool is_last) {

@@ -23,6 +23,7 @@ __attribute__((noinline)) void __ferry_partial_barrier(uint32_t size) {
   uint32_t before = gpu_fetch_add(&arrivals, share, SCOPE_TEAM);
   while (!((gpu_load(&arrivals, SCOPE_TEAM) ^ before) & PHASE_BIT))
     ;
+  gpu_end_wait();
   gpu_fence(SCOPE_TEAM);
 }
 
@@ -45,6 +46,7 @@ __attribute__((noinline)) bool __ferry_meet(uint32_t place, uint32_t size) {
   do
     word = gpu_load(&__ferry_meeting, SCOPE_TEAM);
   while ((word & (MEETING_PHASE | flags)) == phase);
+  gpu_end_wait();
   gpu_fence(SCOPE_TEAM);
 
   bool have_met = (word & MEETING_PHASE) != phase;
