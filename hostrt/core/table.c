@@ -6,27 +6,45 @@
 // A spare record saves a call each to malloc and free, and holds 160 bytes.
 enum { MOST_SPARES = 4096 };
 
+// The lock is held for about a microsecond, and a thread that sleeps on it wakes 50 us late or
+// more. A longer spin would only keep the core from a holder that has lost its own.
+enum { SPIN_NS = 20 * 1000 };
+
 void table_init(struct table *table, struct pool *pool) {
-  *table = (struct table){PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
-                          PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP,
-                          PTHREAD_COND_INITIALIZER, .pool = pool};
+  *table = (struct table){PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP,
+                          PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .pool = pool};
+}
+
+static bool spin_for(pthread_rwlock_t *lock, int (*try)(pthread_rwlock_t *)) {
+  if (try(lock) == 0)
+    return true;
+  for (uint64_t end = now_ns() + SPIN_NS; now_ns() < end;)
+    if (try(lock) == 0)
+      return true;
+  return false;
 }
 
 void table_lock(struct table *table) {
-  pthread_mutex_lock(&table->turn);
-  pthread_rwlock_wrlock(&table->lock);
+  if (!spin_for(&table->lock, pthread_rwlock_trywrlock))
+    pthread_rwlock_wrlock(&table->lock);
+}
+
+void table_share(struct table *table) {
+  if (!spin_for(&table->lock, pthread_rwlock_tryrdlock))
+    pthread_rwlock_rdlock(&table->lock);
 }
 
 void table_unlock(struct table *table) {
   pthread_rwlock_unlock(&table->lock);
-  pthread_mutex_unlock(&table->turn);
   pool_shed(table->pool);
 }
 
 void table_await(struct table *table) {
+  pthread_mutex_lock(&table->waiting);
   pthread_rwlock_unlock(&table->lock);
-  pthread_cond_wait(&table->settled, &table->turn);
-  pthread_rwlock_wrlock(&table->lock);
+  pthread_cond_wait(&table->settled, &table->waiting);
+  pthread_mutex_unlock(&table->waiting);
+  table_lock(table);
 }
 
 struct mapping *table_find(const struct table *table, struct range host) {
@@ -83,8 +101,11 @@ void table_unpin(struct table *table, struct mapping *mapping) {
 void table_set_busy(struct table *table, struct mapping *mapping, bool is_busy) {
   table->busy_count += is_busy - mapping->is_busy;
   mapping->is_busy = is_busy;
-  if (!is_busy && mapping->was_awaited)
-    pthread_cond_broadcast(&table->settled);
+  if (is_busy || !mapping->was_awaited)
+    return;
+  pthread_mutex_lock(&table->waiting);
+  pthread_cond_broadcast(&table->settled);
+  pthread_mutex_unlock(&table->waiting);
 }
 
 size_t mapping_attachments_from(const struct mapping *mapping, uintptr_t host, size_t guess) {

@@ -46,9 +46,9 @@ struct mapping {
 };
 
 struct table {
-  pthread_mutex_t turn; // to lock it
   pthread_rwlock_t lock;
-  pthread_cond_t settled; // a mapping has stopped being busy
+  pthread_mutex_t waiting; // taken under the lock, for `settled`
+  pthread_cond_t settled;  // a mapping has stopped being busy
   struct range_set mappings;
   VECTOR(struct mapping *) spares;
   struct pool *pool;
@@ -63,7 +63,7 @@ void table_unlock(struct table *table);
 // Unlocks the table until some mapping has stopped being busy.
 void table_await(struct table *table);
 
-static inline void table_share(struct table *table) { pthread_rwlock_rdlock(&table->lock); }
+void table_share(struct table *table);
 static inline void table_unshare(struct table *table) { pthread_rwlock_unlock(&table->lock); }
 
 // A mapping that overlaps the range; for an empty range, one that holds its address.
