@@ -39,8 +39,10 @@ static void add_count(LLVMValueRef latch, const char *name, unsigned count) {
   add_hint(latch, name, LLVMConstInt(LLVMInt32TypeInContext(context_of(latch)), count, false));
 }
 
+// A thread's elements are not neighbours, so vectors of narrow ones would only cost registers.
 void ask_to_unroll(LLVMValueRef latch, unsigned count) {
   add_count(latch, "llvm.loop.unroll.count", count);
+  add_count(latch, "llvm.loop.vectorize.width", 1);
 }
 
 void ask_to_mix(LLVMValueRef latch, unsigned count) { add_count(latch, MIX, count); }
@@ -71,10 +73,21 @@ static void thaw_index(LLVMValueRef latch) {
   }
 }
 
+// The padding of a copied object is written, and never read.
+static bool is_only_padding(LLVMValueRef local) {
+  FOR_EACH_USE (use, local) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (!starts_with(callee_name(user), "llvm.lifetime.") &&
+        !(LLVMIsAMemCpyInst(user) && LLVMGetOperandUse(user, 0) == use))
+      return false;
+  }
+  return true;
+}
+
 int mix_iterations(LLVMValueRef kernel) {
   LLVMValueRef latch = NULL;
   FOR_EACH_INSTRUCTION (instruction, kernel) {
-    if (LLVMIsAAllocaInst(instruction))
+    if (LLVMIsAAllocaInst(instruction) && !is_only_padding(instruction))
       return false;
     if (count_to_mix(instruction))
       latch = instruction;
@@ -88,7 +101,6 @@ int mix_iterations(LLVMValueRef kernel) {
       LLVMSetMetadata(access, metadata_kind(access, "llvm.access.group"), group);
   add_hint(latch, "llvm.loop.parallel_accesses", group);
   add_hint(latch, "llvm.loop.interleave.count", count_to_mix(latch));
-  add_count(latch, "llvm.loop.vectorize.width", 1);
   ask_to_unroll(latch, 1);
   return true;
 }
