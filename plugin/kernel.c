@@ -34,9 +34,9 @@ static void add_facts(LLVMValueRef kernel, const struct ferry_kernel_facts *fact
 void drop_stray_facts(LLVMModuleRef module) {
   FOR_EACH_GLOBAL (facts, module) {
     const char *name = name_of(facts);
-    ptrdiff_t stem = (ptrdiff_t)strlen(name) - (ptrdiff_t)strlen(FERRY_FACTS_SUFFIX);
-    if (stem <= 0 || strcmp(name + stem, FERRY_FACTS_SUFFIX) != 0)
+    if (!ends_with(name, FERRY_FACTS_SUFFIX))
       continue;
+    size_t stem = strlen(name) - strlen(FERRY_FACTS_SUFFIX);
     LLVMValueRef kernel = LLVMGetNamedFunctionWithLength(module, name, stem);
     if (kernel && environment_of(kernel) &&
         !LLVMGetStringAttributeAtIndex(kernel, LLVMAttributeFunctionIndex, HAS_FACTS,

@@ -1,6 +1,6 @@
 // The passes that Clang and the device's linker run for Ferry. They bring out facts that Clang's
 // code hides from the runtime. Each leaves alone what it does not recognise, and programs are
-// right without all but the last three.
+// right without all but the indirect calls and `noreturn`.
 #ifndef FERRY_PLUGIN_H
 #define FERRY_PLUGIN_H
 
@@ -23,6 +23,7 @@ void request_lookup(LLVMModuleRef module);
 void translate_indirect_calls(LLVMModuleRef module);
 // At the end of the link.
 void forget_noreturn(LLVMModuleRef module);
+void trim_environments(LLVMModuleRef module);
 
 // What LLVM's C interface lacks. The copy is in the same module, and has `to` in place of each
 // global `from`.

@@ -4,6 +4,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
+#include <llvm/Transforms/IPO/GlobalDCE.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
@@ -45,6 +46,8 @@ void add_passes(PassBuilder &builder) {
       [](ModulePassManager &passes, OptimizationLevel) {
         passes.addPass(OnDevice<translate_indirect_calls>());
         passes.addPass(OnDevice<forget_noreturn>());
+        passes.addPass(OnDevice<trim_environments>());
+        passes.addPass(GlobalDCEPass());
       });
   builder.registerPeepholeEPCallback([](FunctionPassManager &passes, OptimizationLevel) {
     passes.addPass(OnKernel<privatise_state>());

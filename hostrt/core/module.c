@@ -135,7 +135,8 @@ static struct status load_image(struct module *module) {
     struct image source = *image;
     struct bytes compiled;
     TRY(device->backend->compile(device->context, source.bitcode, &compiled));
-    free((void *)source.bytes.data);
+    free(module->own_bytes);
+    module->own_bytes = (void *)compiled.data;
     TRY(image_parse(compiled, image));
     image->uses_heap = source.uses_heap;
     image->uses_proxy = source.uses_proxy;
@@ -143,13 +144,17 @@ static struct status load_image(struct module *module) {
   return device->backend->load(device->context, image, &module->handle);
 }
 
-struct module *module_create(struct device *device, const char *file, const struct image *image) {
+struct module *module_create(struct device *device, const char *file, const struct image *image,
+                             bool may_vanish) {
   struct module *module = NEW(struct module);
-  *module =
-      (struct module){device, allocated(strdup(file)), .resolving = PTHREAD_MUTEX_INITIALIZER};
-  size_t size = image->bytes.size;
-  struct bytes copy = {memcpy(allocated(malloc(size)), image->bytes.data, size), size};
-  require(image_parse(copy, &module->image), "load device code");
+  *module = (struct module){device, allocated(strdup(file)), *image,
+                            .resolving = PTHREAD_MUTEX_INITIALIZER};
+  if (may_vanish) {
+    size_t size = image->bytes.size;
+    module->own_bytes = memcpy(allocated(malloc(size)), image->bytes.data, size);
+    require(image_parse((struct bytes){module->own_bytes, size}, &module->image),
+            "load device code");
+  }
   return module;
 }
 
@@ -196,7 +201,7 @@ void module_unload(struct module *module) {
   FOR_EACH (kernel, module->kernels)
     free(kernel->variant);
   free(module->kernels.at);
-  free((void *)module->image.bytes.data);
+  free(module->own_bytes);
   free(module->file);
   free(module);
 }

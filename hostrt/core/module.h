@@ -26,7 +26,8 @@ struct kernel {
 struct module {
   struct device *device;
   char *file;
-  struct image image; // its bytes are the module's own
+  struct image image;
+  void *own_bytes; // of the image; NULL if they are the binary's
   backend_module *handle;
   bool has_runtime;
   bool has_started;
@@ -37,8 +38,9 @@ struct module {
   void *device_indirects;
 };
 
-// Copies the name and the image, so that module_load does not need the binary to stay in memory.
-struct module *module_create(struct device *device, const char *file, const struct image *image);
+// If the binary `may_vanish`, this copies the image, so that module_load does not need it.
+struct module *module_create(struct device *device, const char *file, const struct image *image,
+                             bool may_vanish);
 // Hands the image to the device. This may compile it, and call the dynamic loader.
 void module_load(struct module *module);
 // Lists the kernels, maps the variables and runs their constructors.

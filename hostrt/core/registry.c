@@ -167,7 +167,8 @@ static struct module *module_on(const struct binary *binary, const struct device
 static void load_binary(const struct binary *wanted, struct device *device) {
   const struct image *image;
   require(choose_image(wanted, device->backend, &device->info, &image), "load device code");
-  struct module *module = module_create(device, wanted->file, image);
+  struct module *module =
+      module_create(device, wanted->file, image, !is_main_program(wanted->descriptor));
   uint64_t arrival = wanted->generation;
   pthread_rwlock_unlock(&lock);
   module_load(module);

@@ -10,6 +10,11 @@ static inline bool starts_with(const char *text, const char *prefix) {
   return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+static inline bool ends_with(const char *text, const char *suffix) {
+  return strlen(text) >= strlen(suffix) &&
+         strcmp(text + strlen(text) - strlen(suffix), suffix) == 0;
+}
+
 static inline const char *name_of(LLVMValueRef value) {
   size_t length;
   return LLVMGetValueName2(value, &length);
