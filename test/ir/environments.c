@@ -7,7 +7,7 @@
 // CHECK-DAG: @__omp_offloading_{{.*}}_kernel_environment = {{.*}} ptr null, ptr null }
 #pragma omp begin declare target
 int value;
-struct {
+struct three {
   int number, *first, *second;
 } my_kernel_environment = {1, &value, &value};
 #pragma omp end declare target
