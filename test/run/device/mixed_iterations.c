@@ -60,7 +60,7 @@ static void check_one_team(void) {
     a.out[i + ROW] = a.in[i] + 1;
 #pragma omp target update from(out)
   for (int i = 0; i < LENGTH; i++)
-    EXPECT_EQ(out[i], in[i % ROW] + i / ROW);
+    EXPECT(out[i] == in[i % ROW] + i / ROW);
 }
 
 int main(void) {
