@@ -99,7 +99,21 @@ INLINE uint32_t gpu_shuffle_down(uint64_t lanes, uint32_t value, uint32_t delta,
 
 INLINE uint32_t gpu_warp_size(void) { return __gpu_num_lanes(); }
 
-#define gpu_fence(scope) __scoped_atomic_thread_fence(__ATOMIC_ACQ_REL, scope)
+// A release beyond the team may write the L2 cache back. LLVM 22 leaves out the wait for that
+// unless the wave has another access under way, but keeps one that it is given.
+INLINE void gpu_release(int scope) {
+  __scoped_atomic_thread_fence(__ATOMIC_RELEASE, scope);
+  __builtin_amdgcn_s_waitcnt(0);
+}
+
+INLINE void gpu_fence(int scope) {
+  if (scope == SCOPE_TEAM) {
+    __scoped_atomic_thread_fence(__ATOMIC_ACQ_REL, SCOPE_TEAM);
+    return;
+  }
+  gpu_release(scope);
+  __scoped_atomic_thread_fence(__ATOMIC_ACQUIRE, scope);
+}
 
 // From gfx90a on, the L2 cache may keep the host's memory until it is written back or invalidated.
 INLINE void gpu_flush_to_host(void) { gpu_fence(SCOPE_SYSTEM); }
@@ -107,7 +121,8 @@ INLINE void gpu_flush_to_host(void) { gpu_fence(SCOPE_SYSTEM); }
 INLINE void gpu_pause(void) { __gpu_thread_suspend(); }
 
 INLINE uint32_t gpu_count_in(uint32_t *counter) {
-  return __scoped_atomic_fetch_add(counter, 1, __ATOMIC_ACQ_REL, SCOPE_DEVICE);
+  gpu_release(SCOPE_DEVICE);
+  return __scoped_atomic_fetch_add(counter, 1, __ATOMIC_ACQUIRE, SCOPE_DEVICE);
 }
 
 // s_barrier counts waves wherever they are, and orders no memory by itself.

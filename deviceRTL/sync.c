@@ -77,6 +77,9 @@ ENTRY int32_t __kmpc_cancel_barrier(ident_t *loc, int32_t gtid) {
 }
 
 ENTRY void __kmpc_flush(ident_t *loc) {
+#ifdef __AMDGPU__
+  gpu_release(SCOPE_DEVICE);
+#endif
   __scoped_atomic_thread_fence(__ATOMIC_SEQ_CST, SCOPE_DEVICE);
 }
 

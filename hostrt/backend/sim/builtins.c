@@ -59,6 +59,7 @@ static uint64_t read_clock(void) {
 }
 
 static void set_site(uint32_t site) { this_lane->site = site; }
+static void nothing(void) {}
 static void trap(void) { lane_fail("it executed a trap instruction"); }
 static void amd_barrier(void) { lane_barrier(0, WHOLE_TEAM); }
 static void aligned_barrier(uint32_t barrier) { lane_barrier(barrier % 16, WHOLE_TEAM); }
@@ -235,6 +236,7 @@ const struct builtin builtins[] = {
     PLAIN("sim.amdgcn.is.private", is_private),
     PLAIN("sim.amdgcn.endpgm", lane_exit),
     PLAIN("sim.amdgcn.s.sleep", lane_yield),
+    PLAIN("sim.amdgcn.s.waitcnt", nothing),
     CONVERGED("sim.amdgcn.s.barrier", amd_barrier),
     CONVERGED("sim.amdgcn.wave.barrier", converged_lanes),
     CONVERGED("sim.amdgcn.ballot.i32", amd_ballot),
