@@ -18,7 +18,7 @@ void repair_atomics(struct adapter *adapter);
 void repair_reductions(struct adapter *adapter);
 void repair_complex_functions(struct adapter *adapter);
 void share_regions(struct adapter *adapter);
-void serialise_critical_sections(struct adapter *adapter);
+void adapt_critical_sections(struct adapter *adapter);
 
 // Moves the locals whose address leaves the function to memory that the whole team can reach.
 void globalize_locals(struct adapter *adapter, LLVMValueRef function);

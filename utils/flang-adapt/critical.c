@@ -2,6 +2,16 @@
 // it would wait for the others, so a loop around the section lets them in one by one.
 #include "adapt.h"
 
+// Flang's is ".gomp_critical_user_NAME.var", which ptxas refuses. This makes it Clang's.
+static void rename_lock(LLVMValueRef lock) {
+  char *name = allocated(strdup(name_of(lock)));
+  *name = '_';
+  for (char *dot; (dot = strchr(name, '.'));)
+    *dot = '$';
+  LLVMSetValueName2(lock, name, strlen(name));
+  free(name);
+}
+
 enum { THREAD = 1 }; // Flang asks for it anew for each section, and gives it to both calls
 
 static LLVMValueRef end_of(LLVMValueRef start) {
@@ -75,7 +85,10 @@ static void lay_out(LLVMBasicBlockRef block, LLVMBasicBlockRef entry, block_list
     LLVMMoveBasicBlockAfter(block, entry);
 }
 
-void serialise_critical_sections(struct adapter *adapter) {
+void adapt_critical_sections(struct adapter *adapter) {
+  FOR_EACH_GLOBAL (global, adapter->module)
+    if (starts_with(name_of(global), ".gomp_critical_"))
+      rename_lock(global);
   if (!starts_with(LLVMGetTarget(adapter->module), "amdgcn"))
     return;
   VECTOR(LLVMValueRef) starts = {0};

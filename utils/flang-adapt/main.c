@@ -37,7 +37,7 @@ static struct status adapt(const char *path) {
   repair_complex_functions(&adapter);
   TRY(expand_loops(&adapter));
   share_regions(&adapter);
-  serialise_critical_sections(&adapter);
+  adapt_critical_sections(&adapter);
 
   if (LLVMVerifyModule(adapter.module, LLVMReturnStatusAction, &problem))
     return fail(STATUS_FAILED, "the device code is not valid: %s", problem);
