@@ -31,9 +31,10 @@ double-gfx942 plays an APU, and has the feature apu.
 
 Parameters (--param NAME=VALUE):
   build   the build folder; default build/
-  arch    the variants' --offload-arch values or doubles, between commas; `@O2` keeps one to that
-          level. The default is sim-nvptx,sim-amdgcn,double-gfx90a@O2.
-  full    if set, add the long sweeps, and the doubles of gfx908, gfx90a, gfx942 and gfx1100
+  arch    the variants' --offload-arch values or doubles, between commas. `@O2` keeps one to that
+          level, and `@sample` to a few tests. The default is sim-nvptx,sim-amdgcn,double-gfx90a@O2
+          and samples of double-gfx908, double-gfx942 and double-gfx1100.
+  full    if set, add the long sweeps, and run all four doubles on everything
   output  where the tests write; default test/ in the build folder
   stage   `compile` or `run`: the half of each test that a bundle needs
 """

@@ -17,7 +17,10 @@ SUPPORT = ROOT / "test/support"
 LLVM_BIN = Path("/usr/lib/llvm-22/bin")
 
 FOLDERS_WITH_VARIANTS = ("run", "errors")
-DEFAULT_ARCHS = "sim-nvptx,sim-amdgcn,double-gfx90a@O2"
+DEFAULT_ARCHS = (
+    "sim-nvptx,sim-amdgcn,double-gfx90a@O2,"
+    "double-gfx908@O0@sample,double-gfx942@O2@sample,double-gfx1100@O2@sample"
+)
 FULL_ARCHS = "sim-nvptx,sim-amdgcn,double-gfx908,double-gfx90a,double-gfx942,double-gfx1100"
 OPT_LEVELS = ("O0", "O2")
 TIMEOUT_S = 240
@@ -53,6 +56,16 @@ DOUBLES = {
     "double-gfx942": ("gfx942", "gfx942:sramecc+:xnack+", "apu"),
     "double-gfx1100": ("gfx1100", "gfx1100", ""),
 }
+# What differs most among those: libm, the width of a wave, stacks, and where mapped data lies.
+SAMPLE = (
+    "run/api/memory.c",
+    "run/cxx/statics.cpp",
+    "run/device/barrier.c",
+    "run/device/narrow_teams.c",
+    "run/device/reduction_results.c",
+    "run/fortran/pointers.f90",
+    "run/math/libm.c",
+)
 GPU_FILTERS = ("CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES")
 
 C_FLAGS = "-Wall -Wextra -DWARP_SIZE=%warp-size"
@@ -82,6 +95,10 @@ class Variant:
     arch: str
     opt: str
     family: Family
+    is_sample: bool
+
+    def takes(self, test: Any) -> bool:
+        return not self.is_sample or "/".join(test.path_in_suite) in SAMPLE
 
     def specialize(self, test: Any) -> Any:
         """A copy of the test, in a suite of its own so that it gets its own name and %t."""
@@ -130,19 +147,20 @@ class VariantTest(lit.formats.ShTest):  # type: ignore[misc]  # lit has no type 
     def getTestsForPath(self, *args: Any) -> Iterator[Any]:
         for test in super().getTestsForPath(*args):
             if test.path_in_suite[0] in FOLDERS_WITH_VARIANTS:
-                yield from (variant.specialize(test) for variant in self.variants)
+                yield from (v.specialize(test) for v in self.variants if v.takes(test))
             elif not self.in_bundle:
                 yield test
 
 
 def variants_of(request: str, lit_config: Any) -> list[Variant]:
-    name, _, level = request.partition("@")
+    name, *limits = request.split("@")
+    levels = [opt for opt in OPT_LEVELS if opt in limits] or OPT_LEVELS
     arch = DOUBLES[name][0] if name in DOUBLES else name
     family = next((f for f in FAMILIES if re.fullmatch(f.pattern, arch)), None)
     if family is None:
         lit_config.fatal(f"the tests do not know the architecture '{arch}'")
     assert family
-    return [Variant(name, arch, opt, family) for opt in ([level] if level else OPT_LEVELS)]
+    return [Variant(name, arch, opt, family, "sample" in limits) for opt in levels]
 
 
 def configure(config: Any, lit_config: Any) -> None:

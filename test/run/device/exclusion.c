@@ -10,8 +10,10 @@ static int threads = 70;
 #ifdef __AMDGPU__
 // Lanes of one wave must not contend for a lock.
 #define CONTENDS (omp_get_thread_num() % WARP_SIZE == 0)
+#define IS_LOCKSTEP true
 #else
 #define CONTENDS 1
+#define IS_LOCKSTEP false
 #endif
 
 // An update that a second thread would spoil, since the first gives way in the middle of it.
@@ -101,17 +103,20 @@ static void check_doacross(void) {
 }
 
 int main(void) {
+  bool is_lockstep = false;
+#pragma omp target map(is_lockstep)
+  is_lockstep = IS_LOCKSTEP;
   check_critical_in_loop();
   for (Mode mode = 0; mode < MODES; mode++) {
     check_critical(mode);
     check_locks(mode);
     CHECK_ORDERED(mode, dynamic, 3);
-    if (WARP_SIZE == 32) {
+    if (!is_lockstep) {
       CHECK_ORDERED(mode, static);
       CHECK_ORDERED(mode, static, 1);
     }
   }
-  if (WARP_SIZE == 32)
+  if (!is_lockstep)
     check_doacross();
   return verdict();
 }

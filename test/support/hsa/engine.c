@@ -1,7 +1,7 @@
 // When work is done. The double takes the order that is least kind to a missing dependence:
 //
-// A kernel starts as soon as its queue lets it, on a thread of its own. A copy whose dependences
-// are met runs at once if a kernel is running, and otherwise not before somebody waits for it.
+// A kernel starts as soon as its queue lets it, on a thread of its own. A copy that comes while a
+// kernel is running does likewise. Any other is not made before somebody waits for it.
 #include "double.h"
 
 #include <pthread.h>
@@ -183,7 +183,7 @@ static void want_forerunners(const struct work *work) {
 // False if it can go no further for now.
 static bool step(struct work *work) {
   if (work->type == COPY) {
-    if (has_dependences(work) || !(work->is_wanted || running_kernels))
+    if (has_dependences(work) || !work->is_wanted)
       return false;
     do_copy(work);
   } else if (!work->has_started) {
@@ -225,6 +225,7 @@ void submit(struct work work, const char *function) {
     violation(function, "the work, or an earlier copy, waits for its completion signal");
   if (work.type == COPY)
     check_for_races(&work, function);
+  work.is_wanted = work.type == COPY && running_kernels;
   PUSH(unfinished, memcpy(NEW(struct work), &work, sizeof work));
   advance();
 }

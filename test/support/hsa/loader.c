@@ -121,7 +121,9 @@ static uint64_t new_kernel(struct executable *executable, const struct image *im
     status = simulator->find_kernel(simulated_device, executable->simulated,
                                     simulated_name(kernel->name), &info);
   RULE(status.code == STATUS_OK, "%s", status.text);
-  RULE(info.warp_size == (kernel->descriptor.is_wave32 ? 32 : 64), "the simulator has other waves");
+  RULE(kernel->metadata.max_threads == 1 ||
+           info.warp_size == (kernel->descriptor.is_wave32 ? 32 : 64),
+       "the simulator has other waves");
   kernel->simulated = info.handle;
   return new_handle(KERNEL_OBJECT, kernel);
 }
