@@ -1,5 +1,6 @@
 // The start and end of a kernel.
 #include "icv.h"
+#include "lap.h"
 #include "memory.h"
 #include "parallel.h"
 #include "sync.h"
@@ -34,6 +35,7 @@ ENTRY int32_t __kmpc_target_init(const struct ferry_kernel_environment *kernel, 
   set_icvs(DEFAULT_ICVS);
   swap_ledger(NULL);
   __kmpc_barrier_simple_spmd(NULL, GTID_UNKNOWN);
+  start_lap();
 
   if (kernel->mode != FERRY_MODE_GENERIC || gpu_thread() == gpu_threads() - 1)
     return RUN_USER_CODE;
@@ -76,11 +78,12 @@ INLINE void signal_host(void) {
 ENTRY void __kmpc_target_deinit(void) {
   if (is_generic())
     __ferry_dismiss_workers();
-  if (!launch().signals)
+  if (!launch().signals && !launch().is_timed)
     return;
   if (!is_generic())
     gpu_aligned_barrier();
-  if (is_generic() || gpu_thread() < gpu_warp_size())
+  end_lap();
+  if (launch().signals && (is_generic() || gpu_thread() < gpu_warp_size()))
     signal_host();
 }
 

@@ -1,6 +1,10 @@
 #include "describe.h"
 
+#include <dlfcn.h>
+#include <errno.h>
 #include <inttypes.h>
+#include <link.h>
+#include <string.h>
 
 const char *operation_name(const struct operation *operation) {
   static const char *const names[] = {[OPERATION_TARGET] = "target",
@@ -11,8 +15,23 @@ const char *operation_name(const struct operation *operation) {
                                               : names[operation->kind];
 }
 
+// As addr2line takes it. The byte before the return address is in the call.
+static struct position_text code_position(const char *caller) {
+  struct position_text result = {""};
+  struct dl_find_object object;
+  if (caller && _dl_find_object((void *)caller, &object) == 0) {
+    const struct link_map *binary = object.dlfo_link_map;
+    snprintf(result.text, sizeof result.text, "%s+%#" PRIxPTR,
+             *binary->l_name ? basename(binary->l_name) : program_invocation_short_name,
+             (uintptr_t)caller - 1 - binary->l_addr);
+  }
+  return result;
+}
+
 struct position_text operation_text(const struct operation *operation) {
   struct position_text position = position_text(&operation->source), result;
+  if (!*position.text)
+    position = code_position(operation->source.caller);
   snprintf(result.text, sizeof result.text, "%.1024s%s%s", position.text,
            *position.text ? ": " : "", operation_name(operation));
   return result;

@@ -7,7 +7,7 @@
 // "target enter data", "omp_target_memcpy".
 const char *operation_name(const struct operation *operation);
 
-// "file.c:12: target update", or as much of that as is known.
+// "file.c:12: target update", or with no line known "program+0x1234: target update".
 struct position_text operation_text(const struct operation *operation);
 
 // "map(to) 'x[0:n]', 8 KiB at 0x7f00, on the device at 0x7e00".

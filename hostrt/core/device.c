@@ -17,7 +17,7 @@ static void open_device(struct device *device) {
   table_init(&device->table, &device->pool);
   pipelines_init(&device->pipelines);
   queues_init(device);
-  NOTIFY(device_opened, device);
+  tell_device_opened(device);
 }
 
 static void bring_up_to_date(struct device *device) {

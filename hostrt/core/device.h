@@ -28,7 +28,8 @@ struct device {
   struct pipelines pipelines;
   struct ferry_heap *heap; // a device address
   uint64_t heap_units;
-  struct proxy *_Atomic proxy; // NULL until an image needs it
+  struct proxy *_Atomic proxy;         // NULL until an image needs it
+  struct stopwatch *_Atomic stopwatch; // NULL until a kernel is timed
 };
 
 // Finds the devices the first time. Without one that can run the program, it says why, or ends the

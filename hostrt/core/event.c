@@ -15,6 +15,24 @@ void observe(const struct observer *observer) {
   pthread_mutex_unlock(&lock);
 }
 
+static void (*late_starter)(void);
+
+void observe_on_first_use(void (*start)(void)) { late_starter = start; }
+
+void tell_device_opened(struct device *device) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  if (late_starter)
+    pthread_once(&once, late_starter);
+  NOTIFY(device_opened, device);
+}
+
+void *notes_on(const struct operation *operation, const struct observer *observer) {
+  size_t index = 0;
+  while (observers.at[index] != observer)
+    index++;
+  return (void *)operation->notes[index];
+}
+
 void operation_begin(struct operation *operation, enum operation_kind kind, struct device *device,
                      bool is_ahead) {
   static _Atomic uint64_t operations;

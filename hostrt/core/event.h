@@ -30,6 +30,8 @@ enum operation_kind {
   OPERATION_ROUTINE,
 };
 
+enum { MOST_OBSERVERS = 6, NOTE_WORDS = 4 };
+
 struct operation {
   enum operation_kind kind;
   struct device *device; // of a copy between two devices, the source
@@ -38,6 +40,8 @@ struct operation {
   // It is a `nowait` region that is launched ahead of its task. Its events from kernel_ended on
   // come on the thread that runs the task.
   bool is_ahead;
+  uint32_t stream; // the queue's number on its device, once it has transfers or a launch
+  uint64_t notes[MOST_OBSERVERS][NOTE_WORDS]; // see notes_on
 };
 
 enum item_state {
@@ -99,13 +103,19 @@ static inline enum direction direction_of(const struct transfer *transfer) {
                                 : DEVICE_TO_DEVICE;
 }
 
-struct kernel_launch {
-  const struct kernel *kernel; // or its variant; its `environment` has the mode
-  int32_t num_teams;           // the clause: 0 if there is none, or NO_TEAMS_CONSTRUCT
-  uint64_t trip_count;         // of the `distribute` loop; 0 if unknown
+struct launch_shape {
+  enum ferry_execution_mode mode;
   struct grid grid;
-  uint32_t thread_limit; // the threads that a parallel region can have
-  uint32_t stream;       // the queue's number on its device
+  uint32_t thread_limit;   // the threads that a parallel region can have
+  uint32_t registers;      // of a thread; 0 if unknown
+  uint32_t resident_teams; // that the device holds at once
+  int32_t num_teams;       // the clause: 0 if there is none, or NO_TEAMS_CONSTRUCT
+  uint64_t trip_count;     // of the `distribute` loop; 0 if unknown
+};
+
+struct kernel_launch {
+  const struct kernel *kernel; // or its variant
+  struct launch_shape shape;
   size_t argument_count;
   // Without the first, which is the runtime's.
   const struct launch_argument {
@@ -115,6 +125,14 @@ struct kernel_launch {
     // once the kernel has ended, with no access to it from the device.
     bool is_result;
   } *arguments;
+};
+
+// Its operation is as it was at the launch, and the strings of that last until their image unloads.
+struct kernel_run {
+  struct operation operation;
+  struct launch_shape shape;
+  uint64_t begin_ns, end_ns; // on the clock of now_ns
+  bool is_device_time;       // a bare kernel is timed from the host
 };
 
 // All but FREE are told after the fact, and only if they succeed.
@@ -142,10 +160,14 @@ struct observer {
   // Around the call of the back end, within which the simulator runs the whole kernel.
   void (*launch)(const struct operation *, enum endpoint, const struct kernel_launch *);
   void (*kernel_ended)(const struct operation *, const struct kernel_launch *);
+  // Some time later, on any thread; see stopwatch.h.
+  void (*kernel_timed)(const struct kernel_run *);
   void (*memory)(const struct operation *, const struct memory_action *);
 
   // After the program's exit handlers and destructors, while the devices still work.
   void (*program_ending)(void);
+  // In its place after an error. Any lock may be held, by this thread too.
+  void (*program_failing)(void);
 
   bool allows_ahead; // if any observer does not, no operation `is_ahead`
 };
@@ -153,9 +175,15 @@ struct observer {
 // One that comes while operations are under way may miss their first events.
 void observe(const struct observer *observer);
 
+// Has `start` called before the first device_opened, for an observer that cannot start sooner.
+void observe_on_first_use(void (*start)(void));
+
+// NOTE_WORDS words that the observer has to itself, and that start as zeros.
+void *notes_on(const struct operation *operation, const struct observer *observer);
+
 // --- For the core ---
 
-enum { MOST_OBSERVERS = 8 };
+void tell_device_opened(struct device *device);
 
 extern __attribute__((visibility("hidden"))) struct observers {
   _Atomic size_t count;

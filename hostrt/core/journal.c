@@ -1,4 +1,5 @@
 #include "journal.h"
+#include "stopwatch.h"
 
 struct journal {
   struct operation operation;
@@ -6,6 +7,7 @@ struct journal {
   struct list_item *items; // one for each of the construct's
   VECTOR(struct transfer) transfers;
   struct kernel_launch launch;
+  struct lap *lap;
 };
 
 struct journal *journal_create(enum operation_kind kind, struct device *device, bool is_ahead) {
@@ -122,6 +124,7 @@ static void tell_transfers(struct journal *journal, enum endpoint endpoint) {
 }
 
 void journal_before_copies(struct construct *construct) {
+  construct->journal->operation.stream = construct->queue->index;
   if (construct->journal->step != ITEMS_LEFT)
     tell_items(construct);
   tell_transfers(construct->journal, ENDPOINT_BEGIN);
@@ -163,22 +166,32 @@ void journal_visit_ended(struct construct *construct) {
 
 void journal_before_launch(struct construct *construct, const struct kernel *kernel,
                            const struct kernel_arguments *clauses, const struct geometry *geometry,
-                           struct item **parameters, void **values, size_t count,
-                           uint64_t results) {
+                           struct item **parameters, void **values, size_t count, uint64_t results,
+                           union ferry_launch *facts) {
   struct journal *journal = construct->journal;
   struct launch_argument *arguments = NEW_ARRAY(struct launch_argument, count - 1);
   for (size_t i = 1; i < count; i++)
     arguments[i - 1] = (struct launch_argument){entry_of(construct, parameters[i]), values[i],
                                                 i < 64 && results >> i & 1};
-  journal->launch = (struct kernel_launch){kernel,
-                                           clauses->num_teams[0],
-                                           clauses->trip_count,
-                                           geometry->grid,
-                                           geometry->thread_limit,
-                                           construct->queue->index,
-                                           count - 1,
-                                           arguments};
+  const struct device *device = construct->device;
+  journal->operation.stream = construct->queue->index;
+  journal->launch = (struct kernel_launch){
+      kernel,
+      {.mode = kernel->environment.mode,
+       .grid = geometry->grid,
+       .thread_limit = geometry->thread_limit,
+       .registers = kernel->info.registers,
+       .resident_teams = MAX((uint32_t)kernel->occupancy, 1) * device->info.processors,
+       .num_teams = clauses->num_teams[0],
+       .trip_count = clauses->trip_count},
+      count - 1,
+      arguments};
   NOTIFY(launch, &journal->operation, ENDPOINT_BEGIN, &journal->launch);
+  journal->lap = stopwatch_start(construct->queue, &journal->operation, &journal->launch);
+  if (journal->lap) {
+    facts->is_timed = true;
+    facts->serial = lap_serial(journal->lap);
+  }
 }
 
 void journal_after_launch(struct construct *construct) {
@@ -187,6 +200,8 @@ void journal_after_launch(struct construct *construct) {
 
 void journal_kernel_ended(struct construct *construct) {
   struct journal *journal = construct->journal;
+  if (journal->lap)
+    stopwatch_stop(journal->lap, &journal->operation);
   NOTIFY(kernel_ended, &journal->operation, &journal->launch);
   journal->step = ITEMS_LEFT;
 }

@@ -40,10 +40,12 @@ void journal_after_copies(struct construct *construct);
 void journal_visit(struct construct *construct);
 void journal_visit_ended(struct construct *construct);
 
-// `parameters` and `values` start with the runtime's own. `results` are passed by value.
+// `parameters` and `values` start with the runtime's own. `results` are passed by value. The
+// `facts` learn whether the kernel is to time itself.
 void journal_before_launch(struct construct *construct, const struct kernel *kernel,
                            const struct kernel_arguments *clauses, const struct geometry *geometry,
-                           struct item **parameters, void **values, size_t count, uint64_t results);
+                           struct item **parameters, void **values, size_t count, uint64_t results,
+                           union ferry_launch *facts);
 void journal_after_launch(struct construct *construct);
 void journal_kernel_ended(struct construct *construct);
 

@@ -118,8 +118,9 @@ void construct_launch(struct construct *construct, struct kernel *kernel,
   if (environment->reduction_size && geometry.grid.teams > 1)
     facts.has_far_slots = queue_reserve_reduction(construct->queue, geometry.grid.teams,
                                                   ferry_slot_bytes(environment));
+  activity.launched = construct;
   JOURNAL(before_launch, construct, kernel, arguments, &geometry, parameters, values, count,
-          results);
+          results, &facts);
   queue_launch(construct->queue, kernel->info.handle, geometry.grid, facts, values, count, answers);
   JOURNAL(after_launch, construct);
 }

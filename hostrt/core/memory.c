@@ -159,19 +159,25 @@ void memory_copy(const struct copy *copy) {
   if (!copy->width)
     return;
   struct device *device = copy->from_device ?: copy->to_device;
+  if (!device) {
+    copy_part(copy, NULL, copy->rank, copy->to, copy->from);
+    return;
+  }
   struct operation operation;
+  bool is_told = routine_begin(&operation, device);
+  struct queue *queue = queue_acquire(device);
   transfer_list planes = {0};
-  if (routine_begin(&operation, device)) {
+  if (is_told) {
+    operation.stream = queue->index;
     list_planes(copy, &planes, copy->rank, copy->to, copy->from);
     NOTIFY(transfers, &operation, ENDPOINT_BEGIN, planes.at, planes.count);
   }
-  struct queue *queue = device ? queue_acquire(device) : NULL;
   copy_part(copy, queue, copy->rank, copy->to, copy->from);
-  if (queue)
-    queue_release(queue);
-  if (planes.count) {
+  if (is_told) {
+    queue_finish(queue);
     NOTIFY(transfers, &operation, ENDPOINT_END, planes.at, planes.count);
     routine_end(&operation, NULL);
     free(planes.at);
   }
+  queue_release(queue);
 }

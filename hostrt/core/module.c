@@ -3,6 +3,7 @@
 #include "proxy.h"
 #include "report.h"
 #include "startup.h"
+#include "stopwatch.h"
 
 #include <omp.h>
 #include <string.h>
@@ -186,6 +187,7 @@ void module_start(struct module *module, const struct binary_descriptor *descrip
 void module_unload(struct module *module) {
   if (module->has_started) {
     run_destructors(module);
+    stopwatch_collect(module->device);
     NOTIFY(image_unloading, module);
   }
   struct device *device = module->device;

@@ -1,6 +1,7 @@
 // Taking turns on the queues, launching on them, and waiting for them.
 #include "queue.h"
 #include "device.h"
+#include "fault.h"
 #include "proxy.h"
 #include "report.h"
 
@@ -69,46 +70,9 @@ void queue_release(struct queue *queue) {
   sem_post(&set->free);
 }
 
-static const char *fault_text(enum ferry_fault fault) {
-  switch (fault) {
-  case FERRY_FAULT_HEAP_EXHAUSTED:
-    return "the device heap has no room for a task, or a variable that threads share; raise "
-           "FERRY_HEAP_SIZE";
-  case FERRY_FAULT_TOO_MANY_CAPTURES:
-    return "a parallel region uses more than 127 variables from outside it";
-  case FERRY_FAULT_UNKNOWN_SCHEDULE:
-    return "a loop has a schedule that Ferry does not support";
-  case FERRY_FAULT_INDEX_WRAPS:
-    return "the loop is too long for its index, which steps past the end; give it 64 bits";
-  case FERRY_FAULT_ABORTED:
-    return "it was aborted";
-  case FERRY_FAULT_LOCKSTEP_LOCK:
-    return "a thread waits for a lock that another lane of its wave holds, which an AMD GPU runs "
-           "in lockstep with it; use `critical`";
-  case FERRY_FAULT_LOCKSTEP_ORDER:
-    return "the lanes of a wave would wait for each other in an `ordered` loop, and an AMD GPU "
-           "runs "
-           "them in lockstep; use `ordered` without a count, and schedule(dynamic)";
-  case FERRY_FAULT_LOCKSTEP_EVENT:
-    return "a task's event is left to another lane of its wave, which an AMD GPU runs in lockstep "
-           "with it, or to no thread; fulfil it on the thread that made the task";
-  case FERRY_FAULT_LOCKSTEP_STATIC:
-    return "lanes of one wave, which an AMD GPU runs in lockstep, race to initialise a function's "
-           "`static` variable; call the function from one thread first";
-  default:
-    return NULL;
-  }
-}
-
 void queue_check(struct queue *queue, struct status status) {
-  if (status.code == STATUS_OK || status.code == STATUS_BUSY)
-    return;
-  if (queue->device->proxy)
-    proxy_close(queue->device->proxy);
-  if (queue->has_kernel)
-    fatal("the kernel failed on %s: %s", queue->device->info.name,
-          fault_text(queue->device->queues.mailboxes->fault) ?: status.text);
-  fatal("a transfer failed on %s: %s", queue->device->info.name, status.text);
+  if (status.code != STATUS_OK && status.code != STATUS_BUSY)
+    report_fault(queue, status, false);
 }
 
 void queue_advance(struct queue *queue, backend_stream *stream) {
@@ -118,7 +82,8 @@ void queue_advance(struct queue *queue, backend_stream *stream) {
 
 static bool is_idle(struct queue *queue) {
   struct status status = queue->device->backend->poll(queue->device->context, queue->stream);
-  queue_check(queue, status);
+  if (status.code != STATUS_OK && status.code != STATUS_BUSY)
+    report_fault(queue, status, true);
   return status.code == STATUS_OK;
 }
 
@@ -214,6 +179,15 @@ bool queue_reserve_reduction(struct queue *queue, uint32_t teams, size_t slot_by
   if (moved)
     queue_upload(queue, &queue->workspace->far, space, sizeof *space);
   return true;
+}
+
+uint32_t queue_next_serial(const struct queue *queue) {
+  return queue->serial + !queue->device->backend->advance;
+}
+
+void queue_use_up_serial(struct queue *queue, uint32_t serial) {
+  if (queue_next_serial(queue) == serial)
+    queue->mailbox->done = ++queue->serial;
 }
 
 // A kernel raises the flag itself where that is sooner than the stream would: when it is one team,

@@ -100,6 +100,11 @@ bool queue_reserve_reduction(struct queue *queue, uint32_t teams, size_t slot_by
 void queue_launch(struct queue *queue, backend_kernel *kernel, struct grid grid,
                   union ferry_launch launch, void **arguments, size_t count, uint32_t answers);
 
+// What the next launch's `serial` becomes if it signals.
+uint32_t queue_next_serial(const struct queue *queue);
+// Sees to it that the next launch gets another. The queue must be finished.
+void queue_use_up_serial(struct queue *queue, uint32_t serial);
+
 // Between queue.c and transfer.c.
 void queue_check(struct queue *queue, struct status status);
 void queue_wait(struct queue *queue);

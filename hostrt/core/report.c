@@ -1,4 +1,5 @@
 #include "report.h"
+#include "event.h"
 
 #include <pthread.h>
 #include <stdarg.h>
@@ -55,6 +56,10 @@ struct position_text position_text(const struct activity *source) {
   return result;
 }
 
+bool has_debug_information(const struct activity *source) {
+  return source->location && !strstr(source->location, ";0;0;;");
+}
+
 static void print_position(void) {
   struct position_text position = position_text(&activity);
   if (*position.text)
@@ -89,5 +94,7 @@ void fatal(const char *format, ...) {
   va_end(arguments);
   fputc('\n', stderr);
   fflush(stderr);
+  funlockfile(stderr);
+  NOTIFY(program_failing);
   _exit(EXIT_FAILURE);
 }

@@ -13,6 +13,7 @@ struct activity {
   const char *kernel;    // the region's symbol, which has its function and line even without -g
   const void *caller;    // where the program's call returns to
   bool is_nowait;
+  const struct construct *launched; // whose kernel this thread has launched, or is waiting for
 };
 extern _Thread_local struct activity activity;
 
@@ -22,6 +23,8 @@ struct item_text {
   char text[128];
 };
 struct item_text item_text(const char *name);
+
+bool has_debug_information(const struct activity *source);
 
 // "file.c:12", or without -g "line 12, in main" for a region. Empty if nothing is known.
 struct position_text {

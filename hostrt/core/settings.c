@@ -52,6 +52,10 @@ static const struct setting table[] = {
      "print 0x1 list items, 0x2 present data, 0x4 the table, 0x8 its changes, 0x10 launches, "
      "0x20 copies, 0x40 absent data; -1 for all",
      .alias = "LIBOMPTARGET_INFO"},
+    {"FERRY_PROFILE", .kind = PATH, .path = &values.profile, .alias = "LIBOMPTARGET_PROFILE",
+     .help = "write a trace to this file, in whose name %p is the process, and print a summary"},
+    {"FERRY_PROFILE_LIMIT", &values.profile_limit_bytes, SIZE, 1024 * MIB,
+     .help = "the size at which that trace ends"},
     {"FERRY_COPY_THREADS", &values.copy_threads, COUNT, 8,
      .help = "most threads that share a large copy, the calling one included"},
     {"FERRY_SIM_DEVICES", &values.sim_devices, COUNT, 1, .help = "simulated devices"},

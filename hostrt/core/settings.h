@@ -26,6 +26,8 @@ struct settings {
   uint64_t pool_limit_bytes;
   uint64_t pool_threshold_bytes;
   uint64_t info;
+  const char *profile; // NULL if there is to be none
+  uint64_t profile_limit_bytes;
   uint64_t copy_threads;
   uint64_t sim_devices;
   uint64_t sim_memory_bytes;

@@ -86,8 +86,8 @@ static void on_launch(const struct operation *operation, enum endpoint endpoint,
                       const struct kernel_launch *launch) {
   if (endpoint == ENDPOINT_BEGIN)
     SAY(INFO_LAUNCHES, operation, "launching %s with %u teams of %u threads in %s mode",
-        launch->kernel->name, launch->grid.teams, launch->grid.threads,
-        mode_text(launch->kernel->environment.mode));
+        launch->kernel->name, launch->shape.grid.teams, launch->shape.grid.threads,
+        mode_text(launch->shape.mode));
 }
 
 static void on_memory(const struct operation *operation, const struct memory_action *action) {

@@ -6,7 +6,7 @@
 
 // Raised with every change to this file: the device runtime is linked into users' programs, which
 // may later meet another libferry.
-#define FERRY_LAYOUT_VERSION 5
+#define FERRY_LAYOUT_VERSION 6
 
 // --- What Clang 22 emits ---
 
@@ -83,6 +83,7 @@ enum {
   // A league reduction that needs no more than these uses the workspace itself.
   FERRY_NEAR_SLOT_BYTES = 64 << 10,
   FERRY_NEAR_GROUPS = 512,
+  FERRY_LAPS = 512, // timed kernels of a queue that one transfer reports
 };
 
 // A team's slot in a league reduction. Clang copies a struct there as if it were aligned to 8.
@@ -99,7 +100,8 @@ union ferry_launch {
     uint64_t signals : 1;       // the last team copies the outbox and raises `done`
     uint64_t thread_limit : 11; // generic mode: the workers that regions may use
     uint64_t outbox_first : 12; // in pack units
-    uint64_t outbox_count : 12;
+    uint64_t outbox_count : 11;
+    uint64_t is_timed : 1;               // it fills in the lap that `serial` gives
     uint64_t answers : 1;                // the results' parameters are their values
     uint64_t has_far_slots : 1;          // a league reduction uses the workspace's `far`
     uint64_t serial : FERRY_SERIAL_BITS; // to raise `done` to
@@ -136,6 +138,9 @@ struct ferry_workspace {
     void *slots;        // one per team and per group of teams
     uint32_t *arrivals; // one per group
   } far;
+  struct ferry_lap {
+    uint64_t begin, end; // on the steady counter
+  } laps[FERRY_LAPS];
   // The kernel finds these without a load.
   _Alignas(256) uint32_t near_arrivals[FERRY_NEAR_GROUPS];
   char near_slots[FERRY_NEAR_SLOT_BYTES];

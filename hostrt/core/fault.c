@@ -1,0 +1,127 @@
+// A GPU's fault ends all work on it, so every thread that uses the device fails, and the first to
+// notice is seldom the one at fault. Each of them testifies, and the first reports for all.
+#include "fault.h"
+#include "describe.h"
+#include "journal.h"
+#include "proxy.h"
+
+#include <unistd.h>
+
+// Far longer than a waiting thread sleeps between two polls.
+enum { HEARING_US = 100 * 1000 };
+
+// A mapper can make thousands.
+enum { MOST_LISTED_ITEMS = 32 };
+
+struct witness {
+  struct activity activity;
+  const char *why;
+  bool has_kernel;
+  bool is_suspect; // its kernel was running
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static VECTOR(struct witness) witnesses;
+
+static const char *fault_text(enum ferry_fault fault) {
+  switch (fault) {
+  case FERRY_FAULT_HEAP_EXHAUSTED:
+    return "the device heap has no room for a task, or a variable that threads share; raise "
+           "FERRY_HEAP_SIZE";
+  case FERRY_FAULT_TOO_MANY_CAPTURES:
+    return "a parallel region uses more than 127 variables from outside it";
+  case FERRY_FAULT_UNKNOWN_SCHEDULE:
+    return "a loop has a schedule that Ferry does not support";
+  case FERRY_FAULT_INDEX_WRAPS:
+    return "the loop is too long for its index, which steps past the end; give it 64 bits";
+  case FERRY_FAULT_ABORTED:
+    return "it was aborted";
+  case FERRY_FAULT_LOCKSTEP_LOCK:
+    return "a thread waits for a lock that another lane of its wave holds, which an AMD GPU runs "
+           "in lockstep with it; use `critical`";
+  case FERRY_FAULT_LOCKSTEP_ORDER:
+    return "the lanes of a wave would wait for each other in an `ordered` loop, and an AMD GPU "
+           "runs "
+           "them in lockstep; use `ordered` without a count, and schedule(dynamic)";
+  case FERRY_FAULT_LOCKSTEP_EVENT:
+    return "a task's event is left to another lane of its wave, which an AMD GPU runs in lockstep "
+           "with it, or to no thread; fulfil it on the thread that made the task";
+  case FERRY_FAULT_LOCKSTEP_STATIC:
+    return "lanes of one wave, which an AMD GPU runs in lockstep, race to initialise a function's "
+           "`static` variable; call the function from one thread first";
+  default:
+    return NULL;
+  }
+}
+
+static void print_item(FILE *out, const struct item *item, size_t *count) {
+  struct list_item described = describe_item(item);
+  if (described.state != ITEM_ATTACH && ++*count <= MOST_LISTED_ITEMS)
+    fprintf(out, "\nferry:     %s", list_item_text(&described).text);
+}
+
+static void print_kernel(FILE *out, const struct activity *source) {
+  const struct construct *construct = source->launched;
+  fprintf(out, "\nferry:   %s was given%s", source->kernel,
+          construct->items.count ? ":" : " no data");
+  size_t count = 0;
+  FOR_EACH (item, construct->items)
+    if (item->clause != FROM_MAPPER)
+      print_item(out, item, &count);
+  FOR_EACH (item, construct->items)
+    if (item->clause == FROM_MAPPER)
+      print_item(out, item, &count);
+  if (count > MOST_LISTED_ITEMS)
+    fprintf(out, "\nferry:     and %zu more", count - MOST_LISTED_ITEMS);
+}
+
+static void print_evidence(FILE *out, const struct witness *chief) {
+  print_kernel(out, &chief->activity);
+  FOR_EACH (other, witnesses) {
+    if (other == chief || !other->is_suspect)
+      continue;
+    fprintf(out, "\nferry: %s: this kernel was running too, and may be the one at fault",
+            position_text(&other->activity).text);
+    print_kernel(out, &other->activity);
+  }
+  fprintf(out, "\nferry: to find the statement and the variable, run it with FERRY_CHECK=1%s",
+          has_debug_information(&chief->activity) ? "" : ", best after building it with -g");
+}
+
+static _Noreturn void give_verdict(const struct device *device) {
+  const struct witness *chief = witnesses.at;
+  FOR_EACH (witness, witnesses)
+    if (witness->is_suspect && !chief->is_suspect)
+      chief = witness;
+  activity = chief->activity;
+  if (!chief->has_kernel)
+    fatal("a transfer failed on %s: %s", device->info.name, chief->why);
+
+  const char *known = fault_text(device->queues.mailboxes->fault);
+  char *evidence;
+  size_t length;
+  FILE *out = allocated(open_memstream(&evidence, &length));
+  if (!known && activity.launched)
+    print_evidence(out, chief);
+  fclose(out);
+  fatal("the kernel failed on %s: %s%s", device->info.name, known ?: chief->why, evidence);
+}
+
+// The witnesses never return, so what they point to stays.
+void report_fault(struct queue *queue, struct status status, bool was_running) {
+  struct device *device = queue->device;
+  pthread_mutex_lock(&lock);
+  PUSH(witnesses, (struct witness){activity, allocated(strdup(status.text)), queue->has_kernel,
+                                   was_running && queue->has_kernel && activity.launched});
+  bool is_first = witnesses.count == 1;
+  pthread_mutex_unlock(&lock);
+  if (!is_first)
+    for (;;)
+      pause();
+  if (queue->is_chain || device->queues.taken != 1u << queue->index)
+    usleep(HEARING_US);
+  if (device->proxy)
+    proxy_close(device->proxy);
+  pthread_mutex_lock(&lock);
+  give_verdict(device);
+}
