@@ -51,7 +51,7 @@ FAMILIES = (
 # Variants that run on the test double of the HSA library: what they are built for, the GPU that it
 # plays, and its options.
 DOUBLES = {
-    "double-gfx908": ("gfx908", "gfx908:sramecc+:xnack-", ""),
+    "double-gfx908": ("gfx908", "gfx908:sramecc+:xnack-", "watch"),
     "double-gfx90a": ("gfx90a", "gfx90a:sramecc+:xnack-", ""),
     "double-gfx942": ("gfx942", "gfx942:sramecc+:xnack+", "apu"),
     "double-gfx1100": ("gfx1100", "gfx1100", ""),
@@ -62,7 +62,7 @@ SAMPLE = (
     "run/cxx/statics.cpp",
     "run/device/barrier.c",
     "run/device/narrow_teams.c",
-    "run/device/reduction_results.c",
+    "run/device/reduction_partial_team.c",
     "run/fortran/pointers.f90",
     "run/math/libm.c",
 )
@@ -120,7 +120,7 @@ class Variant:
                 del config.environment[key]
             # On a shared node the scheduler names the job's GPUs in the filters. FERRY_DEVICE lets
             # the simulator rehearse a bundle.
-            inherited = [*GPU_FILTERS, "HSA_XNACK", "FERRY_DEVICE"]
+            inherited = [*GPU_FILTERS, "FERRY_DEVICE"]
             config.environment |= {key: os.environ[key] for key in inherited if key in os.environ}
         compilers = {key: f"{command} {COMPILE_FLAGS}" for key, command in COMPILERS.items()}
         values = {

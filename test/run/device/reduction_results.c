@@ -1,3 +1,4 @@
+// UNSUPPORTED: apu
 // RUN: %compile && %t
 // A league's scalar results may travel without device memory. They must wherever they can be seen.
 #include "offload.h"

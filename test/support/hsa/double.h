@@ -127,6 +127,7 @@ extern __typeof__(ferry_sim_dispatch) *simulate;
 struct signal {
   hsa_signal_t handle;
   hsa_signal_value_t value;
+  uint64_t looks;     // by the host, since it has set the value
   bool is_unreleased; // a kernel has lowered it, without releasing its writes to the system
   struct queue *rung; // if it is a doorbell
 };

@@ -33,19 +33,15 @@ static hsa_signal_value_t observe(const struct signal *signal) {
   return signal->value;
 }
 
-// The first look at a copy's signal always finds it unfinished.
+// One look is not yet a wait, so it leaves a copy undone.
 hsa_signal_value_t hsa_signal_load_scacquire(hsa_signal_t handle) {
   ENTER;
-  static _Thread_local const struct signal *last;
-  static _Thread_local int looks;
-  const struct signal *signal = OBJECT(handle, SIGNAL);
-  looks = signal == last && signal->value > 0 ? looks + 1 : 0;
-  last = signal;
-  if (looks >= LOOKS_BEFORE_SLEEP)
+  struct signal *signal = OBJECT(handle, SIGNAL);
+  if (signal->looks++)
+    want(signal);
+  if (signal->value > 0 && signal->looks > LOOKS_BEFORE_SLEEP)
     wait_for_change(SLEEP_NS);
-  hsa_signal_value_t value = observe(signal);
-  want(signal);
-  return value;
+  return observe(signal);
 }
 
 // The specification lets it return early, so it does.
@@ -67,6 +63,7 @@ static void store(struct signal *signal, hsa_signal_value_t value) {
   RULE(!value || !any_work(waits_for, signal), "a signal is raised while work still depends on it");
   signal->value = value;
   signal->is_unreleased = false;
+  signal->looks = 0;
 }
 
 void hsa_signal_silent_store_relaxed(hsa_signal_t handle, hsa_signal_value_t value) {
