@@ -328,10 +328,13 @@ void construct_update(struct construct *construct) {
   run_copies(construct);
 }
 
+// Backwards, since a mapper's items mostly ascend, and the table's highest are the cheapest to
+// remove.
 static void release_items(struct construct *construct) {
   struct table *table = table_of(construct);
   table_lock(table);
-  FOR_EACH (item, construct->items) {
+  for (size_t i = construct->items.count; i-- > 0;) {
+    struct item *item = &construct->items.at[i];
     struct mapping *mapping = item->mapping;
     if (item->private_block)
       pool_return(&construct->device->pool, item->private_block);
