@@ -32,10 +32,12 @@ static struct slab_list *list_with_room(struct pool *pool, size_t block_bytes) {
 }
 
 // Large sizes are rounded to 1/32 of their magnitude, so that near sizes reuse each other's slabs.
-static size_t block_bytes_for(size_t size) {
+// One that is too large to keep gains nothing by that.
+static size_t block_bytes_for(const struct pool *pool, size_t size) {
   if (size <= LARGEST_SHARED_BLOCK)
     return MAX(power_of_two_from(size), SMALLEST_BLOCK);
-  return round_up(size, MAX(power_of_two_from(size) / 64, SLAB_BYTES));
+  return round_up(size,
+                  MAX(size > pool->idle_limit ? 0 : power_of_two_from(size) / 64, SLAB_BYTES));
 }
 
 void pool_init(struct pool *pool, const struct backend *backend, backend_context *context,
@@ -119,7 +121,7 @@ static struct status obtain_slab(struct pool *pool, size_t bytes, size_t needed,
 }
 
 static struct status take_block(struct pool *pool, size_t size, void **block) {
-  size_t block_bytes = block_bytes_for(size);
+  size_t block_bytes = block_bytes_for(pool, size);
   struct slab_list *list = size <= LARGEST_SHARED_BLOCK ? list_with_room(pool, block_bytes) : NULL;
   struct slab *slab = list ? TAILQ_FIRST(list) : NULL;
   if (!slab) {
@@ -160,7 +162,10 @@ static void return_block(struct pool *pool, struct slab *slab, uint16_t index) {
   if (!was_full)
     TAILQ_REMOVE(list_with_room(pool, slab->block_bytes), slab, link);
   if (slab->block_bytes <= pool->largest_kept)
-    TAILQ_INSERT_HEAD(&pool->idle, slab, link);
+    if (slab_bytes(slab) > pool->idle_limit)
+      TAILQ_INSERT_TAIL(&pool->idle, slab, link);
+    else
+      TAILQ_INSERT_HEAD(&pool->idle, slab, link);
   else
     TAILQ_INSERT_TAIL(&pool->idle, slab, link);
   pool->idle_bytes += slab_bytes(slab);

@@ -145,6 +145,15 @@ static void steady_program_leaves_the_back_end_alone(void) {
   }
 }
 
+static void oversized_block_evicts_no_other(void) {
+  CASE("oversized block");
+  start(UNLIMITED, 64 * MIB);
+  EXPECT(take(0, 8 * MIB) && take(1, 1025 * MIB));
+  EXPECT_EQ(fake.held, (8 + 1026) * MIB);
+  give_all();
+  EXPECT_EQ(fake.held, 8 * MIB);
+}
+
 static void full_slab_reuses_a_freed_block(void) {
   CASE("full slab");
   start(2 * MIB, UNLIMITED);
@@ -194,6 +203,7 @@ int main(void) {
   churn(UNLIMITED, 64 * MIB);
   churn(512 * MIB, UNLIMITED);
   steady_program_leaves_the_back_end_alone();
+  oversized_block_evicts_no_other();
   full_slab_reuses_a_freed_block();
   whole_device_is_usable();
   strangers_are_refused();
