@@ -62,7 +62,8 @@ static void note_access(struct survey *survey, LLVMValueRef access, int operand,
   LLVMValueRef base = place.base;
   if (place.stride)
     survey->widest_element =
-        MAX(survey->widest_element, LLVMIsACallInst(access) ? UINT64_MAX : bytes_accessed(access));
+        MAX(survey->widest_element,
+            MAX(place.stride, LLVMIsACallInst(access) ? UINT64_MAX : bytes_accessed(access)));
   int parameter = parameter_index(base);
   if (parameter >= 0 && function_of(access) != function_of(survey->fork)) {
     if (parameter < FIRST_CAPTURE)

@@ -9,6 +9,9 @@ enum {
   REDUCTION_THREADS = 512,
   // Twice what the GPU's assembler would choose, since such teams fill only half a processor.
   REDUCTION_ROWS = 8,
+  // A wider element takes several stores, which mixing would draw apart, at a fifth of the
+  // bandwidth.
+  WIDEST_MIXED = 8,
 };
 
 static bool is_used_only_by(LLVMValueRef value, LLVMValueRef kernel) {
@@ -91,7 +94,8 @@ void add_combined_variant(LLVMValueRef kernel, const struct survey *survey,
   LLVMValueRef original = LLVMGetOperand(survey->fork, FORK_REGION);
   bool can_separate = !survey->reads_elsewhere && !survey->writes_elsewhere;
   bool mixes = !reduces && !can_separate && (survey->reads || survey->reads_elsewhere) &&
-               only_latch(original) && has_default_distribution(kernel);
+               survey->widest_element <= WIDEST_MIXED && only_latch(original) &&
+               has_default_distribution(kernel);
   if (!reduces && !mixes && !(can_separate && survey->reads))
     return;
   LLVMValueRef variant = copy_kernel(kernel, threads, facts);
