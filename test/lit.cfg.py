@@ -27,14 +27,14 @@ Features in a variant: sim or gpu, nvptx or amdgcn, O0 or O2.
 
 The variants named double-* are built for an AMD GPU, and run through the HSA back end on the test
 double in support/hsa. They have the features gpu, double and their processor, such as gfx90a.
-double-gfx942 plays an APU, and has the feature apu.
+double-apu is a gfx942 that maps in place, and has the feature apu.
 
 Parameters (--param NAME=VALUE):
   build   the build folder; default build/
   arch    the variants' --offload-arch values or doubles, between commas. `@O2` keeps one to that
           level, and `@sample` to a few tests. The default is sim-nvptx,sim-amdgcn,double-gfx90a@O2
-          and samples of double-gfx908, double-gfx942 and double-gfx1100.
-  full    if set, add the long sweeps, and run all four doubles on everything
+          and samples of double-gfx908, double-gfx1100 and double-apu.
+  full    if set, add the long sweeps, and run gfx908, gfx90a, gfx942 and gfx1100 on everything
   output  where the tests write; default test/ in the build folder
   stage   `compile` or `run`: the half of each test that a bundle needs
 """

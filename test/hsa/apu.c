@@ -24,6 +24,30 @@ static void scale(struct vector *vector, int factor) {
     vector->at[i] = vector->at[i] * factor + table[0] + linked;
 }
 
+#pragma omp declare mapper(struct vector vector) map(vector, vector.at[0 : vector.count])
+
+// These give the same whether or not the device has a copy.
+static void check_other_ways(void) {
+  int cells[2][8] = {{1, 2}, {3, 4}}, sum = 0, host = omp_get_initial_device();
+  struct vector rows[] = {{cells[0], 8}, {cells[1], 8}};
+#pragma omp target data map(rows)
+  {
+    cells[1][0] = cells[1][2] = 7;
+    int *second = cells[1];
+#pragma omp target update to(second[0 : 2 : 2])
+#pragma omp target data use_device_ptr(second)
+    {
+      omp_target_memset(second + 4, 0, sizeof(int), 0);
+      EXPECT_EQ(omp_target_memcpy(second, &(int){100}, sizeof(int), 5 * sizeof(int), 0, 0, host),
+                0);
+    }
+#pragma omp target teams distribute parallel for reduction(+ : sum) map(present, alloc : rows)
+    for (int i = 0; i < 16; i++)
+      sum += rows[i / 8].at[i % 8]++;
+  }
+  EXPECT(sum == 121 && rows[1].at == cells[1] && cells[0][1] == 3 && cells[1][5] == 101);
+}
+
 int main(int argc, char **argv) {
   struct vector vector = {calloc(N, sizeof(int)), N};
   int *data = vector.at;
@@ -46,11 +70,12 @@ int main(int argc, char **argv) {
   checkpoint();
   EXPECT(!omp_target_is_present(data, 0));
   free(data);
+  check_other_ways();
 
   // ATTACH: ferry: error: {{.*}} has a copy on the device, so a pointer {{.*}} HSA_XNACK=0
   if (IS_CASE("attach")) {
-    vector.at = table;
-#pragma omp target map(to : vector, vector.at[0 : 4])
+    vector = (struct vector){table, 4};
+#pragma omp target map(to : vector)
     DEVICE_EXPECT(vector.at[0] == 1);
   }
   return verdict();

@@ -19,9 +19,11 @@ LLVM_BIN = Path("/usr/lib/llvm-22/bin")
 FOLDERS_WITH_VARIANTS = ("run", "errors")
 DEFAULT_ARCHS = (
     "sim-nvptx,sim-amdgcn,double-gfx90a@O2,"
-    "double-gfx908@O0@sample,double-gfx942@O2@sample,double-gfx1100@O2@sample"
+    "double-gfx908@O0@sample,double-apu@O2@sample,double-gfx1100@O2@sample"
 )
-FULL_ARCHS = "sim-nvptx,sim-amdgcn,double-gfx908,double-gfx90a,double-gfx942,double-gfx1100"
+FULL_ARCHS = (
+    "sim-nvptx,sim-amdgcn,double-gfx908,double-gfx90a,double-gfx942,double-gfx1100,double-apu@O2"
+)
 OPT_LEVELS = ("O0", "O2")
 TIMEOUT_S = 240
 FULL_TIMEOUT_S = 3600
@@ -53,9 +55,12 @@ FAMILIES = (
 DOUBLES = {
     "double-gfx908": ("gfx908", "gfx908:sramecc+:xnack-", "watch"),
     "double-gfx90a": ("gfx90a", "gfx90a:sramecc+:xnack-", ""),
-    "double-gfx942": ("gfx942", "gfx942:sramecc+:xnack+", "apu"),
+    "double-gfx942": ("gfx942", "gfx942:sramecc+:xnack-", ""),
     "double-gfx1100": ("gfx1100", "gfx1100", ""),
+    "double-apu": ("gfx942", "gfx942:sramecc+:xnack+", "apu"),
 }
+# Most tests in the other folders look for a device's own copy of mapped data.
+APU_FOLDERS = ("run/api/", "run/async/", "run/cxx/", "run/device/", "run/fortran/", "run/math/")
 # What differs most among those: libm, the width of a wave, stacks, and where mapped data lies.
 SAMPLE = (
     "run/api/memory.c",
@@ -95,10 +100,10 @@ class Variant:
     arch: str
     opt: str
     family: Family
-    is_sample: bool
+    prefixes: tuple[str, ...]
 
     def takes(self, test: Any) -> bool:
-        return not self.is_sample or "/".join(test.path_in_suite) in SAMPLE
+        return "/".join(test.path_in_suite).startswith(self.prefixes)
 
     def specialize(self, test: Any) -> Any:
         """A copy of the test, in a suite of its own so that it gets its own name and %t."""
@@ -160,7 +165,8 @@ def variants_of(request: str, lit_config: Any) -> list[Variant]:
     if family is None:
         lit_config.fatal(f"the tests do not know the architecture '{arch}'")
     assert family
-    return [Variant(name, arch, opt, family, "sample" in limits) for opt in levels]
+    prefixes = SAMPLE if "sample" in limits else APU_FOLDERS if name == "double-apu" else ("",)
+    return [Variant(name, arch, opt, family, prefixes) for opt in levels]
 
 
 def configure(config: Any, lit_config: Any) -> None:

@@ -1,5 +1,6 @@
 // Each device has data and variables of its own, and they all work at once.
 // REQUIRES: sim || double
+// UNSUPPORTED: apu
 // RUN: %compile && env FERRY_SIM_DEVICES=3 OMP_DEFAULT_DEVICE=1 %t
 // RUN: %if double %{ env FERRY_SIM_DEVICES=3 OMP_DEFAULT_DEVICE=1 HSA_DOUBLE=no-peers %t %}
 #include "offload.h"

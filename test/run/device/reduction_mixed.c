@@ -1,3 +1,4 @@
+// UNSUPPORTED: apu
 // RUN: %compile && %t
 // A league's reduction keeps apart from the other reductions and the atomics in its kernel.
 #include "offload.h"

@@ -1,4 +1,5 @@
 ! Maps of allocatables and derived types, array assignment, and the intrinsics that reduce an array.
+! UNSUPPORTED: apu
 ! RUN: %compile-fortran && %t
 program arrays
   implicit none
