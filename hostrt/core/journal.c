@@ -4,7 +4,8 @@
 struct journal {
   struct operation operation;
   enum item_step step;
-  struct list_item *items; // one for each of the construct's
+  struct list_item *items;           // one for each of the construct's
+  struct launch_argument *arguments; // as many at most, in the same block
   VECTOR(struct transfer) transfers;
   struct kernel_launch launch;
   struct lap *lap;
@@ -24,7 +25,6 @@ void journal_close(struct construct *construct) {
   NOTIFY(operation, &journal->operation, ENDPOINT_END);
   free(journal->items);
   free(journal->transfers.at);
-  free((void *)journal->launch.arguments);
   free(journal);
 }
 
@@ -59,11 +59,22 @@ struct list_item describe_item(const struct item *item) {
   return result;
 }
 
-static struct list_item *entry_of(struct construct *construct, const struct item *item) {
+// Unlike calloc, malloc takes no lock for a small block.
+static struct list_item *items_of(struct construct *construct) {
   struct journal *journal = construct->journal;
-  if (!journal->items)
-    journal->items = NEW_ARRAY(struct list_item, construct->items.count);
-  return &journal->items[item - construct->items.at];
+  size_t count = construct->items.count;
+  if (!journal->items && count) {
+    journal->items =
+        allocated(malloc(count * (sizeof(struct list_item) + sizeof(struct launch_argument))));
+    journal->arguments = (struct launch_argument *)(journal->items + count);
+    FOR_EACH (item, construct->items)
+      journal->items[item - construct->items.at].device = NULL;
+  }
+  return journal->items;
+}
+
+static struct list_item *entry_of(struct construct *construct, const struct item *item) {
+  return &items_of(construct)[item - construct->items.at];
 }
 
 void journal_item(struct construct *construct, const struct item *item) {
@@ -169,7 +180,7 @@ void journal_before_launch(struct construct *construct, const struct kernel *ker
                            struct item **parameters, void **values, size_t count, uint64_t results,
                            union ferry_launch *facts) {
   struct journal *journal = construct->journal;
-  struct launch_argument *arguments = NEW_ARRAY(struct launch_argument, count - 1);
+  struct launch_argument *arguments = journal->arguments;
   for (size_t i = 1; i < count; i++)
     arguments[i - 1] = (struct launch_argument){entry_of(construct, parameters[i]), values[i],
                                                 i < 64 && results >> i & 1};

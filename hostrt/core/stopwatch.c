@@ -6,30 +6,33 @@
 // The two clocks are related by what the host knows: a kernel starts after its launch, and ends
 // before the host sees it end.
 #include "stopwatch.h"
+#include "support/spin.h"
 
 // Of a program that is killed, so much goes untold. Less costs more transfers.
 #define COLLECTION_INTERVAL_NS NS_PER_SECOND
 
 struct lap {
-  enum { LAP_FREE, LAP_RUNNING, LAP_ENDED, LAP_TIMED } state;
-  struct queue *queue;
+  enum { LAP_FREE, LAP_RUNNING, LAP_ENDED } state;
   uint32_t serial;
-  struct kernel_run run; // with the host's times until it is LAP_TIMED
+  struct kernel_run run; // with the host's times until it is collected
 };
 
 struct ring {
+  pthread_mutex_t lock; // held while observers are told
+  struct queue *queue;
   struct lap laps[FERRY_LAPS];
   uint32_t newest;
   uint64_t last_end_ns;
 };
 
 struct stopwatch {
-  pthread_mutex_t lock; // recursive, since an observer that is being told may ask for more
-  struct ring *rings[FERRY_QUEUES];
+  struct ring *_Atomic rings[FERRY_QUEUES];
+  _Atomic uint64_t due_ns; // the next collection of all
+
+  pthread_mutex_t fetching; // guards the rest
   backend_stream *stream;
   struct ferry_lap *fetched; // pinned
   int64_t offset_ns;         // from the device's clock to the host's
-  uint64_t collected_ns;
 };
 
 static _Atomic bool is_enabled;
@@ -67,7 +70,8 @@ static int64_t fit(const struct kernel_run *run, struct ferry_lap reading, int64
              (int64_t)(run->end_ns - reading.end));
 }
 
-static void time_laps(struct stopwatch *watch, struct ring *ring, const struct queue *queue) {
+static void time_laps(struct stopwatch *watch, struct ring *ring) {
+  const struct queue *queue = ring->queue;
   bool is_fetched = fetch(watch, queue);
   FOR_EACH_LAP (lap, ring, LAP_ENDED) {
     struct ferry_lap *reading = &watch->fetched[lap->serial % FERRY_LAPS];
@@ -87,32 +91,36 @@ static void time_laps(struct stopwatch *watch, struct ring *ring, const struct q
       run->begin_ns = MIN(MAX(run->begin_ns, ring->last_end_ns), run->end_ns);
     }
     ring->last_end_ns = run->end_ns;
-    lap->state = LAP_TIMED;
   }
 }
 
-static void collect_ring(struct stopwatch *watch, struct ring *ring, const struct queue *queue) {
+// The ring's lock is held.
+static void collect(struct ring *ring) {
   bool has_ended = false;
   FOR_EACH_LAP (lap, ring, LAP_ENDED)
     has_ended = true;
-  if (has_ended)
-    time_laps(watch, ring, queue);
-  FOR_EACH_LAP (lap, ring, LAP_TIMED) {
-    lap->state = LAP_FREE;
+  if (!has_ended)
+    return;
+  struct stopwatch *watch = ring->queue->device->stopwatch;
+  pthread_mutex_lock(&watch->fetching);
+  time_laps(watch, ring);
+  pthread_mutex_unlock(&watch->fetching);
+  FOR_EACH_LAP (lap, ring, LAP_ENDED) {
     NOTIFY(kernel_timed, &lap->run);
+    lap->state = LAP_FREE;
   }
 }
 
 void stopwatch_collect(struct device *device) {
   struct stopwatch *watch = device->stopwatch;
-  if (!watch)
-    return;
-  pthread_mutex_lock(&watch->lock);
-  watch->collected_ns = now_ns();
-  for (size_t i = 0; i < FERRY_QUEUES; i++)
-    if (watch->rings[i])
-      collect_ring(watch, watch->rings[i], &device->queues.queues[i]);
-  pthread_mutex_unlock(&watch->lock);
+  for (size_t i = 0; watch && i < FERRY_QUEUES; i++) {
+    struct ring *ring = watch->rings[i];
+    if (!ring)
+      continue;
+    pthread_mutex_lock(&ring->lock);
+    collect(ring);
+    pthread_mutex_unlock(&ring->lock);
+  }
 }
 
 // --- Starting and stopping ---
@@ -124,7 +132,7 @@ static struct stopwatch *stopwatch_of(struct device *device) {
   pthread_mutex_lock(&creating);
   if (!device->stopwatch) {
     struct stopwatch *watch = NEW(struct stopwatch);
-    *watch = (struct stopwatch){PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP, .collected_ns = now_ns()};
+    *watch = (struct stopwatch){.fetching = PTHREAD_MUTEX_INITIALIZER};
     require(device->backend->create_stream(device->context, &watch->stream), "create a stream");
     require(device->backend->allocate(device->context, MEMORY_PINNED,
                                       FERRY_LAPS * sizeof *watch->fetched,
@@ -141,17 +149,26 @@ static void end(struct lap *lap) {
   lap->state = LAP_ENDED;
 }
 
+static struct ring *ring_of(struct stopwatch *watch, struct queue *queue) {
+  if (!watch->rings[queue->index]) {
+    struct ring *ring = NEW(struct ring);
+    pthread_mutex_init(&ring->lock, NULL);
+    ring->queue = queue;
+    watch->rings[queue->index] = ring;
+  }
+  return watch->rings[queue->index];
+}
+
 // Only a chain can have a whole ring of kernels under way.
-static void make_room(struct stopwatch *watch, struct ring *ring, struct queue *queue,
-                      const struct lap *needed) {
+static void make_room(struct ring *ring, const struct lap *needed) {
   if (needed->state == LAP_RUNNING) {
-    pthread_mutex_unlock(&watch->lock);
-    queue_await(queue, queue->serial);
-    pthread_mutex_lock(&watch->lock);
+    pthread_mutex_unlock(&ring->lock);
+    queue_await(ring->queue, ring->queue->serial);
+    pthread_mutex_lock(&ring->lock);
     FOR_EACH_LAP (lap, ring, LAP_RUNNING)
       end(lap);
   }
-  collect_ring(watch, ring, queue);
+  collect(ring);
 }
 
 struct lap *stopwatch_start(struct queue *queue, const struct operation *operation,
@@ -159,31 +176,32 @@ struct lap *stopwatch_start(struct queue *queue, const struct operation *operati
   if (!is_enabled)
     return NULL;
   struct stopwatch *watch = stopwatch_of(queue->device);
-  uint32_t serial = queue_next_serial(queue);
-  pthread_mutex_lock(&watch->lock);
-  struct ring *ring = watch->rings[queue->index] = watch->rings[queue->index] ?: NEW(struct ring);
-  struct lap *lap = &ring->laps[serial % FERRY_LAPS];
-  if (lap->state != LAP_FREE)
-    make_room(watch, ring, queue, lap);
-  uint64_t now = now_ns();
-  if (now > watch->collected_ns + COLLECTION_INTERVAL_NS) {
+  uint64_t now = now_ns(), due = watch->due_ns;
+  if (now > due &&
+      atomic_compare_exchange_strong(&watch->due_ns, &due, now + COLLECTION_INTERVAL_NS))
     stopwatch_collect(queue->device);
-    now = now_ns();
-  }
+
+  struct ring *ring = ring_of(watch, queue);
+  uint32_t serial = queue_next_serial(queue);
+  struct lap *lap = &ring->laps[serial % FERRY_LAPS];
+  lock_soon(&ring->lock);
+  if (lap->state != LAP_FREE)
+    make_room(ring, lap);
   ring->newest = serial;
-  *lap = (struct lap){LAP_RUNNING, queue, serial,
-                      .run = {*operation, launch->shape, .begin_ns = now,
+  *lap = (struct lap){LAP_RUNNING, serial,
+                      .run = {*operation, launch->shape, .begin_ns = now_ns(),
                               .is_device_time = launch->shape.mode != FERRY_MODE_BARE}};
-  pthread_mutex_unlock(&watch->lock);
+  pthread_mutex_unlock(&ring->lock);
   return lap;
 }
 
+// make_room may have ended the lap, and given its place to another.
 void stopwatch_stop(struct lap *lap, const struct operation *operation) {
-  struct stopwatch *watch = operation->device->stopwatch;
-  pthread_mutex_lock(&watch->lock);
+  struct ring *ring = operation->device->stopwatch->rings[operation->stream];
+  lock_soon(&ring->lock);
   if (lap->state == LAP_RUNNING && lap->run.operation.id == operation->id)
     end(lap);
-  pthread_mutex_unlock(&watch->lock);
+  pthread_mutex_unlock(&ring->lock);
   if (!operation->is_ahead)
-    queue_use_up_serial(lap->queue, lap->serial);
+    queue_use_up_serial(ring->queue, lap->serial);
 }

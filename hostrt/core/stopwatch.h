@@ -7,7 +7,7 @@
 // From now on each launch is followed by a `kernel_timed`.
 void stopwatch_enable(void);
 
-// Tells of all the device's kernels that have ended.
+// Tells of all the device's kernels that have ended. Not for use within `kernel_timed`.
 void stopwatch_collect(struct device *device);
 
 // --- For the thread that has the queue ---

@@ -1,36 +1,24 @@
 #include "table.h"
 #include "pool.h"
+#include "support/spin.h"
 
 #include <string.h>
 
 // A spare record saves a call each to malloc and free, and holds 160 bytes.
 enum { MOST_SPARES = 4096 };
 
-// The lock is held for about a microsecond, and a thread that sleeps on it wakes 50 us late or
-// more. A longer spin would only keep the core from a holder that has lost its own.
-enum { SPIN_NS = 20 * 1000 };
-
 void table_init(struct table *table, struct pool *pool) {
   *table = (struct table){PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP,
                           PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .pool = pool};
 }
 
-static bool spin_for(pthread_rwlock_t *lock, int (*try)(pthread_rwlock_t *)) {
-  if (try(lock) == 0)
-    return true;
-  for (uint64_t end = now_ns() + SPIN_NS; now_ns() < end;)
-    if (try(lock) == 0)
-      return true;
-  return false;
-}
-
 void table_lock(struct table *table) {
-  if (!spin_for(&table->lock, pthread_rwlock_trywrlock))
+  if (!SPIN_FOR(pthread_rwlock_trywrlock(&table->lock)))
     pthread_rwlock_wrlock(&table->lock);
 }
 
 void table_share(struct table *table) {
-  if (!spin_for(&table->lock, pthread_rwlock_tryrdlock))
+  if (!SPIN_FOR(pthread_rwlock_tryrdlock(&table->lock)))
     pthread_rwlock_rdlock(&table->lock);
 }
 

@@ -26,7 +26,7 @@ struct tracer {
   size_t size, used;
 };
 
-// The stopwatch's lock comes before a tracer's.
+// The stopwatch's locks come before a tracer's, and this thread may have one.
 static _Thread_local bool is_in_tool;
 
 struct tracer *tracer_create(struct device *device) {

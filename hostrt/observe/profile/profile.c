@@ -5,6 +5,7 @@
 #include "lines.h"
 #include "repeats.h"
 #include "summary.h"
+#include "support/spin.h"
 #include "trace.h"
 
 #include <errno.h>
@@ -27,7 +28,7 @@ struct notes {
 _Static_assert(sizeof(struct notes) <= NOTE_WORDS * sizeof(uint64_t), "they fit");
 
 static const struct observer observer;
-static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static bool has_begun;                // in this process
 static VECTOR(uint32_t) seen_streams; // a bit for each, by device
 static _Thread_local uint64_t thread_track;
@@ -73,7 +74,7 @@ static uint64_t stream_track(const struct operation *operation) {
 static void end_operation(const struct operation *operation) {
   const struct notes *notes = notes_on(operation, &observer);
   uint64_t now = now_ns();
-  pthread_mutex_lock(&lock);
+  lock_soon(&lock);
   notes->line->calls++;
   notes->line->host_ns += now - notes->begin_ns - notes->comparing_ns;
   slice_begin(host_track(), "construct", notes->begin_ns, now,
@@ -85,7 +86,7 @@ static void end_operation(const struct operation *operation) {
 
 static void on_operation(const struct operation *operation, enum endpoint endpoint) {
   if (endpoint == ENDPOINT_BEGIN) {
-    pthread_mutex_lock(&lock);
+    lock_soon(&lock);
     if (!has_begun)
       begin();
     struct line *line = line_of(operation);
@@ -105,7 +106,7 @@ static void on_launch(const struct operation *operation, enum endpoint endpoint,
 
 static void on_kernel_timed(const struct kernel_run *run) {
   struct line *line = ((struct notes *)notes_on(&run->operation, &observer))->line;
-  pthread_mutex_lock(&lock);
+  lock_soon(&lock);
   line_add_run(line, run);
   slice_begin(stream_track(&run->operation), "kernel", run->begin_ns, run->end_ns, FLOW_IN,
               run->operation.id);
@@ -190,7 +191,7 @@ static bool compare_transfers(struct line *line, struct group group) {
     has_read |= comparison != NOT_LOOKED_AT;
     if (comparison != CHANGED && comparison != UNCHANGED)
       continue;
-    pthread_mutex_lock(&lock);
+    lock_soon(&lock);
     struct variable *variable = variable_of(line, &group.at[i], i);
     variable->compared++;
     variable->unchanged += comparison == UNCHANGED;
@@ -207,7 +208,7 @@ static void on_transfers(const struct operation *operation, enum endpoint endpoi
     return;
   }
   struct group group = {transfers, count, notes->transfers_ns, now_ns()};
-  pthread_mutex_lock(&lock);
+  lock_soon(&lock);
   uint64_t bus_bytes = count_transfers(notes->line, group);
   if (bus_bytes)
     draw_transfers(operation, notes->line, group, bus_bytes);
@@ -216,7 +217,7 @@ static void on_transfers(const struct operation *operation, enum endpoint endpoi
     return;
   uint64_t now = now_ns();
   notes->comparing_ns += now - group.end_ns;
-  pthread_mutex_lock(&lock);
+  lock_soon(&lock);
   slice_begin(host_track(), "profiler", group.end_ns, now, FLOW_NONE, 0);
   slice_name("the profiler compares the data");
   slice_end();
@@ -228,13 +229,13 @@ static void on_transfers(const struct operation *operation, enum endpoint endpoi
 static VECTOR(struct device *) devices;
 
 static void on_device_opened(struct device *device) {
-  pthread_mutex_lock(&lock);
+  lock_soon(&lock);
   PUSH(devices, device);
   pthread_mutex_unlock(&lock);
 }
 
 static void on_image_unloading(const struct module *module) {
-  pthread_mutex_lock(&lock);
+  lock_soon(&lock);
   lines_forget_addresses();
   pthread_mutex_unlock(&lock);
 }
@@ -265,7 +266,7 @@ static void on_program_ending(void) {
     return;
   FOR_EACH (device, devices)
     stopwatch_collect(*device);
-  pthread_mutex_lock(&lock);
+  lock_soon(&lock);
   print_summary(trace_close());
   pthread_mutex_unlock(&lock);
 }
@@ -276,7 +277,7 @@ static void on_program_failing(void) {
     trace_close();
 }
 
-static void before_fork(void) { pthread_mutex_lock(&lock); }
+static void before_fork(void) { lock_soon(&lock); }
 static void in_parent(void) { pthread_mutex_unlock(&lock); }
 
 // A child that offloads gets a profile of its own.

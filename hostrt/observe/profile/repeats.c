@@ -1,6 +1,7 @@
 // A sample of the bytes can show that they have changed, and costs next to nothing. Only memory
 // whose sample has once stayed the same is read in full, and only that can show it unchanged.
 #include "repeats.h"
+#include "support/spin.h"
 
 #include <string.h>
 
@@ -28,7 +29,7 @@ struct history {
   bool has_repeated;
 };
 
-static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct history histories[1 << SET_BITS][WAYS];
 static uint64_t uses;
 
@@ -112,7 +113,7 @@ enum comparison repeats_compare(const struct transfer *transfer) {
                       transfer->rows.count,
                       is_upload ? transfer->rows.from_pitch : transfer->rows.to_pitch};
 
-  pthread_mutex_lock(&lock);
+  lock_soon(&lock);
   struct history *history = history_of(device, view.begin, size), before = *history;
   history->copies++;
   history->last = (struct fingerprint){0};
@@ -124,7 +125,7 @@ enum comparison repeats_compare(const struct transfer *transfer) {
   bool has_repeated = before.has_repeated || now.sample == before.last.sample;
   if (has_repeated)
     now.whole = hash_whole(view);
-  pthread_mutex_lock(&lock);
+  lock_soon(&lock);
   history = history_of(device, view.begin, size);
   history->last = now;
   history->has_repeated = has_repeated;

@@ -83,6 +83,8 @@ static void routines(void) {
 }
 
 int main(int argc, char **argv) {
+  // libomp ignores omp_control_tool until some such call has made it count the processors.
+  EXPECT(omp_get_num_procs() > 0);
   constructs();
   routines();
   // Both of its copies move together.

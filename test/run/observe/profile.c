@@ -10,7 +10,7 @@
 //
 // TABLE: ferry: profile of profile.c.tmp (process {{[0-9]+}}) on {{.+}}; open {{.*}}.json in Perfetto
 // TABLE-NEXT: calls time kernel to device to host GB/s teams threads regs mode where
-// INNOCENT-NOT: {{'stepping' was|'state' was copied to the host|had 1024 teams|memory was}}
+// INNOCENT-NOT: {{'stepping' was|'state' was copied to the host|had 1024 teams|had 2048 teams|memory was}}
 #include "offload.h"
 
 enum { N = 1 << 16, STEPS = 20 };
@@ -52,9 +52,9 @@ static void linger(double seconds) {
 }
 
 static void kernels(double seconds) {
-  // TABLE-DAG: 1 {{.+}} 1024 {{32|64}} {{[-0-9]+}} generic {{.*}}profile.c:[[#@LINE+2]]: target
+  // TABLE-DAG: 1 {{.+}} 2048 {{32|64}} {{[-0-9]+}} generic {{.*}}profile.c:[[#@LINE+2]]: target
   // WASTE-DAG: waste: {{.*}}profile.c:[[#@LINE+1]]: target: the kernel ran in generic mode
-#pragma omp target teams num_teams(1024) thread_limit(32 + WARP_SIZE)
+#pragma omp target teams num_teams(2048) thread_limit(32 + WARP_SIZE)
   {
     stay_generic();
 #pragma omp parallel
