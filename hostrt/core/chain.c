@@ -22,7 +22,21 @@ bool chain_launch(struct queue **chain, struct flight *flight, struct device *de
   construct_launch(construct, kernel, arguments);
   flight->serial = queue_signal(construct->queue);
   flight->activity = activity;
+  flight->previous = construct->queue->last_flight;
+  construct->queue->last_flight = (struct flight_link){flight, flight->serial};
   return true;
+}
+
+const struct flight *chain_stuck_at(struct queue *queue) {
+  const struct device *device = queue->device;
+  if (!queue->last_flight.flight ||
+      device->backend->poll(device->context, queue->stream).code != STATUS_FAILED)
+    return NULL;
+  const struct flight *oldest = NULL;
+  for (struct flight_link link = queue->last_flight;
+       link.flight && !queue_has_signalled(queue, link.serial); link = oldest->previous)
+    oldest = link.flight;
+  return oldest;
 }
 
 void chain_land(struct flight *flight) {

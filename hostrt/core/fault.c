@@ -1,6 +1,7 @@
 // A GPU's fault ends all work on it, so every thread that uses the device fails, and the first to
 // notice is seldom the one at fault. Each of them testifies, and the first reports for all.
 #include "fault.h"
+#include "chain.h"
 #include "describe.h"
 #include "journal.h"
 #include "proxy.h"
@@ -88,6 +89,15 @@ static void print_evidence(FILE *out, const struct witness *chief) {
           has_debug_information(&chief->activity) ? "" : ", best after building it with -g");
 }
 
+// The task of a chain's running kernel may not have started.
+static void hear_chains(struct device *device, const char *why) {
+  for (size_t i = 0; i < FERRY_QUEUES; i++) {
+    const struct flight *flight = chain_stuck_at(&device->queues.queues[i]);
+    if (flight)
+      PUSH(witnesses, (struct witness){flight->activity, why, true, true});
+  }
+}
+
 static _Noreturn void give_verdict(const struct device *device) {
   const struct witness *chief = witnesses.at;
   FOR_EACH (witness, witnesses)
@@ -111,8 +121,9 @@ static _Noreturn void give_verdict(const struct device *device) {
 void report_fault(struct queue *queue, struct status status, bool was_running) {
   struct device *device = queue->device;
   pthread_mutex_lock(&lock);
-  PUSH(witnesses, (struct witness){activity, allocated(strdup(status.text)), queue->has_kernel,
-                                   was_running && queue->has_kernel && activity.launched});
+  PUSH(witnesses,
+       (struct witness){activity, allocated(strdup(status.text)), queue->has_kernel,
+                        was_running && queue->has_kernel && !queue->is_chain && activity.launched});
   bool is_first = witnesses.count == 1;
   pthread_mutex_unlock(&lock);
   if (!is_first)
@@ -123,5 +134,6 @@ void report_fault(struct queue *queue, struct status status, bool was_running) {
   if (device->proxy)
     proxy_close(device->proxy);
   pthread_mutex_lock(&lock);
+  hear_chains(device, witnesses.at[0].why);
   give_verdict(device);
 }

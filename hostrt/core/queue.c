@@ -64,6 +64,7 @@ struct queue *queue_acquire(struct device *device) {
 void queue_release(struct queue *queue) {
   queue_finish(queue);
   queue->is_chain = false;
+  queue->last_flight.flight = NULL;
   queue->packed = queue->outbox = (struct span){0};
   struct queue_set *set = &queue->device->queues;
   set->taken &= ~(1u << queue->index);
@@ -87,7 +88,7 @@ static bool is_idle(struct queue *queue) {
   return status.code == STATUS_OK;
 }
 
-static bool has_signalled(const struct queue *queue, uint32_t serial) {
+bool queue_has_signalled(const struct queue *queue, uint32_t serial) {
   uint32_t done = __atomic_load_n(&queue->mailbox->done, __ATOMIC_ACQUIRE);
   return !((done - serial) >> (FERRY_SERIAL_BITS - 1) & 1);
 }
@@ -111,7 +112,8 @@ static void take_answers(struct queue *queue) {
 static void await(struct queue *queue, enum progress progress, uint32_t serial) {
   uint64_t start = now_ns();
   uint64_t next_poll = POLL_INTERVAL_NS;
-  while (!(progress == QUEUE_ANSWERING ? has_answered(queue) : has_signalled(queue, serial))) {
+  while (
+      !(progress == QUEUE_ANSWERING ? has_answered(queue) : queue_has_signalled(queue, serial))) {
     queue_advance(queue, queue->stream);
     uint64_t waited = now_ns() - start;
     if (waited < next_poll)

@@ -30,6 +30,12 @@ enum progress {
   QUEUE_ANSWERING,  // it is a kernel, which has ended when its answers are in
 };
 
+// A region in a chain. It may be gone once its serial has been signalled.
+struct flight_link {
+  const struct flight *flight;
+  uint32_t serial;
+};
+
 struct queue {
   _Alignas(64) struct device *device;
   uint32_t index;
@@ -40,6 +46,8 @@ struct queue {
   uint32_t serial;     // of its last signal
   uint32_t answers;    // that the kernel owes
   struct proxy *proxy; // that has been told of the kernel
+
+  struct flight_link last_flight; // if it is a chain
 
   struct ferry_mailbox *mailbox;
   struct ferry_workspace *workspace; // a device address
@@ -73,6 +81,7 @@ void queue_finish(struct queue *queue);
 // queue_await, which any thread may call while the queue's owner goes on.
 uint32_t queue_signal(struct queue *queue);
 void queue_await(struct queue *queue, uint32_t serial);
+bool queue_has_signalled(const struct queue *queue, uint32_t serial);
 
 // The host memory must stay as it is until the queue is finished.
 void queue_upload(struct queue *queue, void *device, const void *host, size_t size);
