@@ -3,7 +3,7 @@
 #include <omp.h>
 #include <stdio.h>
 
-enum { CELLS = 1 << 20, STEPS = 8 };
+enum { CELLS = 1 << 22, STEPS = 8 };
 static float heat[CELLS], next[CELLS], conduction[CELLS];
 
 static void step(void) {
@@ -38,7 +38,10 @@ int main(void) {
     heat[i] = i % 2 ? 1 : 0;
     conduction[i] = 0.125F;
   }
-  for (int i = 0; i < STEPS; i++)
+  double sum = 0;
+  for (int i = 0; i < STEPS; i++) {
     step();
-  printf("mean heat: %g\n", total() / CELLS);
+    sum = total();
+  }
+  printf("mean heat: %g\n", sum / CELLS);
 }

@@ -20,10 +20,14 @@ struct item_text item_text(const char *name) {
     return result;
   // Flang puts the file first. A file's name has a dot, and a Fortran variable's has none.
   const char *expression = strchr(first, '.') && !strchr(second, '.') ? second : first;
-  if (strcmp(expression, "unknown") != 0)
+  // In an included file it gives only a position.
+  if (strcmp(expression, "unknown") != 0 && !strstr(expression, "loc(fused"))
     snprintf(result.text, sizeof result.text, "'%.*s'", (int)sizeof result.text - 3, expression);
   return result;
 }
+
+// Only a C++ program has it.
+__attribute__((weak)) char *__cxa_demangle(const char *, char *, size_t *, int *);
 
 // A kernel is named __omp_offloading_<device>_<file>_<function>_l<line>[_<count>].
 static struct position_text kernel_position(const char *kernel) {
@@ -34,9 +38,16 @@ static struct position_text kernel_position(const char *kernel) {
   const char *line = NULL;
   for (const char *at = function; (at = strstr(at, "_l")); at++)
     line = at;
-  if (line)
-    snprintf(result.text, sizeof result.text, "line %.*s, in %.*s", (int)strcspn(line + 2, "_"),
-             line + 2, (int)(line - function), function);
+  if (!line)
+    return result;
+  char *symbol = allocated(strndup(function, line - function));
+  char *demangled = __cxa_demangle && strncmp(symbol, "_Z", 2) == 0
+                        ? __cxa_demangle(symbol, NULL, NULL, NULL)
+                        : NULL;
+  snprintf(result.text, sizeof result.text, "line %.*s, in %s", (int)strcspn(line + 2, "_"),
+           line + 2, demangled ?: symbol);
+  free(demangled);
+  free(symbol);
   return result;
 }
 

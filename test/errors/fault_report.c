@@ -31,7 +31,7 @@ static void fail_among_copies(int *stray) {
 #pragma omp target data map(to : other)
 #pragma omp parallel num_threads(4)
   for (int i = 0;; i++) {
-#pragma omp target update to(other)
+#pragma omp target update to(other[omp_get_thread_num()])
     if (omp_get_thread_num() == 2 && i == 100)
       fail(stray);
   }

@@ -4,9 +4,9 @@
 
 #include <inttypes.h>
 
-// A shorter kernel takes about as long as its launch, whatever is done to it. One with less of all
-// kernels' time is not worth the user's.
-enum { SHORTEST_FLAWED_NS = 20 * 1000, SMALLEST_FLAWED_SHARE = 50 };
+// A shorter kernel takes about as long as its launch, whatever is done to it. One with less time in
+// all, or with less than this fraction of all kernels', is not worth the user's.
+enum { SHORTEST_FLAWED_NS = 20 * 1000, LEAST_FLAWED_NS = 250 * 1000, FLAWED_FRACTION = 50 };
 
 // What a copy must be found unchanged in, of the times that it was compared.
 enum { FEWEST_UNCHANGED = 2, UNCHANGED_PERCENT = 75 };
@@ -122,7 +122,7 @@ static void print_repeat(FILE *out, const struct line *line, const struct variab
 
 static bool matters(const struct flaw *flaw, uint64_t all_kernels_ns) {
   return flaw->launches && flaw->ns / flaw->launches >= SHORTEST_FLAWED_NS &&
-         flaw->ns >= all_kernels_ns / SMALLEST_FLAWED_SHARE;
+         flaw->ns >= MAX(LEAST_FLAWED_NS, all_kernels_ns / FLAWED_FRACTION);
 }
 
 static void print_generic(FILE *out, const struct line *line) {

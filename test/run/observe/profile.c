@@ -84,7 +84,7 @@ int main(void) {
   double start = omp_get_wtime();
   copies();
   EXPECT_EQ(state[0], STEPS);
-  kernels((omp_get_wtime() - start) / 4);
+  kernels((omp_get_wtime() - start) / 4 + 0.001);
   odd_name();
   // TABLE-DAG: in all
   // TRACE-DAG: 1 track device 0, stream 0
