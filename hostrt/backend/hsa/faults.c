@@ -28,7 +28,7 @@ void note_queue_error(int error, struct hsa_queue *ring, void *gpu) {
 static const char *describe_fault(const struct hsa_event *event) {
   if (event->fault_reasons & (HSA_AMD_MEMORY_FAULT_DRAMECC | HSA_AMD_MEMORY_FAULT_SRAMECC))
     return "the GPU's memory has an uncorrectable error";
-  return failure_text("illegal memory access in the %spage at %#" PRIx64,
+  return failure_text("illegal memory access in the %spage at 0x%" PRIx64,
                       event->fault_reasons & HSA_AMD_MEMORY_FAULT_READ_ONLY ? "read-only " : "",
                       event->fault_address);
 }

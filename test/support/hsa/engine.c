@@ -87,7 +87,10 @@ void check_for_races(const struct work *copy, const char *function) {
   FOR_EACH (other, unfinished)
     if ((*other)->type == COPY && !(*other)->is_marked &&
         (overwrites(copy, *other) || overwrites(*other, copy)))
-      violation(function, "it races with an earlier copy of the same memory");
+      violation(function,
+                "%zu bytes from %p to %p: it races with an earlier copy, of %zu from %p to %p",
+                copy->width, copy->from.first, copy->to.first, (*other)->width,
+                (*other)->from.first, (*other)->to.first);
 }
 
 // --- Doing it ---
