@@ -18,7 +18,7 @@
 // FLUSH-NEXT: s_waitcnt vmcnt(0)
 
 // A wave runs its branches in the order of its code. Lanes that cancel raise their flag before
-// the others start to wait for it at the barrier.
+// the others start to wait for it at the barrier, and not once all have left the loop.
 // RUN: FileCheck %s < %t.gfx90a
 // CHECK-LABEL: _cancel_l{{[0-9]+}}>:
 // CHECK-NOT: s_swappc
@@ -28,14 +28,13 @@
 #include <omp.h>
 #include <stdio.h>
 
-void cancel(int *flags) {
+void cancel(const int *threads, int count) {
 #pragma omp target parallel
-  {
-    if (flags[omp_get_thread_num()]) {
+  for (int i = 0; i < count; i++) {
+    if (threads[i] == omp_get_thread_num()) {
 #pragma omp cancel parallel
     }
 #pragma omp barrier
-    flags[omp_get_thread_num()] = 2;
   }
 }
 
