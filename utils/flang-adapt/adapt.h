@@ -19,6 +19,7 @@ void repair_reductions(struct adapter *adapter);
 void repair_complex_functions(struct adapter *adapter);
 void share_regions(struct adapter *adapter);
 void adapt_critical_sections(struct adapter *adapter);
+void keep_only_lines(struct adapter *adapter);
 
 // Moves the locals whose address leaves the function to memory that the whole team can reach.
 void globalize_locals(struct adapter *adapter, LLVMValueRef function);

@@ -4,6 +4,7 @@
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitWriter.h>
+#include <llvm-c/Support.h>
 #include <stdio.h>
 
 // An exported procedure stays in the image after it has been inlined, and keeps the runtime's
@@ -19,6 +20,9 @@ static struct status adapt(const char *path) {
   char *problem;
   if (LLVMCreateMemoryBufferWithContentsOfFile(path, &file, &problem))
     return fail(STATUS_FAILED, "%s", problem);
+  // Or LLVM would drop all debug information on reading it, if any is invalid.
+  const char *options[] = {"flang-adapt", "-disable-auto-upgrade-debug-info"};
+  LLVMParseCommandLineOptions(COUNT_OF(options), options, NULL);
   LLVMContextRef context = LLVMContextCreate();
   struct adapter adapter = {.context = context,
                             .builder = LLVMCreateBuilderInContext(context),
@@ -38,6 +42,7 @@ static struct status adapt(const char *path) {
   TRY(expand_loops(&adapter));
   share_regions(&adapter);
   adapt_critical_sections(&adapter);
+  keep_only_lines(&adapter);
 
   if (LLVMVerifyModule(adapter.module, LLVMReturnStatusAction, &problem))
     return fail(STATUS_FAILED, "the device code is not valid: %s", problem);
