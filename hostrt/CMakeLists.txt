@@ -26,7 +26,7 @@ set_target_properties(ferry PROPERTIES SOVERSION 0 BUILD_RPATH $ORIGIN)
 add_custom_command(TARGET ferry POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E create_symlink libferry.so $<TARGET_FILE_DIR:ferry>/libomptarget.so)
 
-# Only the two modules below, which compile at run time, need libLLVM.
+# Only the modules below, which compile at run time, need libLLVM.
 add_library(ferry-bitcode STATIC jit/bitcode.c jit/values.c)
 target_include_directories(ferry-bitcode SYSTEM PUBLIC ${llvm_includedir})
 target_link_libraries(ferry-bitcode PUBLIC ferry-support ${llvm_libdir}/libLLVM.so)
@@ -37,6 +37,11 @@ target_link_libraries(ferry-sim-objects PUBLIC ferry-bitcode m ${llvm_libdir}/li
 target_include_directories(ferry-sim-objects PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 add_library(ferry-sim MODULE)
 target_link_libraries(ferry-sim PRIVATE ferry-sim-objects)
+
+# The simulator again, with the checker. Of the core it takes only the wording of events.
+file(GLOB check CONFIGURE_DEPENDS check/*.c)
+add_library(ferry-check MODULE ${check})
+target_link_libraries(ferry-check PRIVATE ferry-sim-objects ferry-core)
 
 add_library(ferry-ptx MODULE jit/ptx.c)
 target_link_libraries(ferry-ptx PRIVATE ferry-bitcode)

@@ -29,12 +29,16 @@ The variants named double-* are built for an AMD GPU, and run through the HSA ba
 double in support/hsa. They have the features gpu, double and their processor, such as gfx90a.
 double-apu is a gfx942 that maps in place, and has the feature apu.
 
+The variants named checked-* and seeded-* run the tests under run/ with FERRY_CHECK=1 and with
+FERRY_SIM_SEED=1. They have the feature checked or seeded.
+
 Parameters (--param NAME=VALUE):
   build   the build folder; default build/
   arch    the variants' --offload-arch values or doubles, between commas. `@O2` keeps one to that
           level, and `@sample` to a few tests. The default is sim-nvptx,sim-amdgcn,double-gfx90a@O2
-          and samples of double-gfx908, double-gfx1100 and double-apu.
-  full    if set, add the long sweeps, and run gfx908, gfx90a, gfx942 and gfx1100 on everything
+          and samples of double-gfx908, double-gfx1100, double-apu, and checked-* and seeded-*.
+  full    if set, add the long sweeps, and run on everything gfx908, gfx90a, gfx942, gfx1100,
+          checked-nvptx, checked-amdgcn, seeded-nvptx and seeded-amdgcn
   output  where the tests write; default test/ in the build folder
   stage   `compile` or `run`: the half of each test that a bundle needs
 """

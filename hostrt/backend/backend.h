@@ -30,6 +30,8 @@ struct device_info {
   uint64_t memory_bytes;
   uint64_t shared_bytes; // of a team
   bool reaches_pageable_memory;
+  // The checker watches it, and needs each list item in an allocation of its own and of its size.
+  bool is_checked;
   bool maps_in_place; // its memory is the host's, so a map needs neither storage nor a copy
 };
 
@@ -124,6 +126,9 @@ extern const struct backend cuda_backend, hsa_backend;
 // The simulator needs libLLVM, so it is a library of its own that defines this symbol.
 #define SIM_LIBRARY "libferry-sim.so"
 #define SIM_BACKEND_SYMBOL "ferry_sim_backend"
+// The same with the checker, which is also an observer of this name.
+#define CHECK_LIBRARY "libferry-check.so"
+#define CHECK_OBSERVER_SYMBOL "ferry_checker"
 
 // It also has this launch, for a caller that makes amdgcn's dispatch packet and 256 bytes of hidden
 // arguments itself. If `packet` is NULL, the simulator makes both.

@@ -37,7 +37,7 @@ struct position_text operation_text(const struct operation *operation) {
   return result;
 }
 
-static const char *clause_of(const struct list_item *item) {
+const char *clause_of(const struct list_item *item) {
   static const char *const maps[] = {"map(alloc)", "map(to)", "map(from)", "map(tofrom)"};
   if (item->type & (MAP_PRIVATE | MAP_LITERAL))
     return "firstprivate";

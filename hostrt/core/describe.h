@@ -10,6 +10,9 @@ const char *operation_name(const struct operation *operation);
 // "file.c:12: target update", or with no line known "program+0x1234: target update".
 struct position_text operation_text(const struct operation *operation);
 
+// "map(to)", "firstprivate".
+const char *clause_of(const struct list_item *item);
+
 // "map(to) 'x[0:n]', 8 KiB at 0x7f00, on the device at 0x7e00".
 struct list_item_text {
   char text[320];

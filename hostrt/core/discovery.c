@@ -1,5 +1,6 @@
 // Which devices a program gets, given how it was built, the settings and the machine.
 #include "device.h"
+#include "event.h"
 #include "registry.h"
 #include "report.h"
 
@@ -8,7 +9,9 @@
 static VECTOR(struct device *) devices;
 
 struct status load_simulator(const struct backend **backend) {
-  void *library = dlopen(SIM_LIBRARY, RTLD_NOW);
+  void *library = dlopen(settings()->check ? CHECK_LIBRARY : SIM_LIBRARY, RTLD_NOW);
+  if (library && settings()->check)
+    observe(dlsym(library, CHECK_OBSERVER_SYMBOL));
   *backend = library ? dlsym(library, SIM_BACKEND_SYMBOL) : NULL;
   return *backend ? OK : fail(STATUS_NOT_FOUND, "the simulator cannot be loaded: %s", dlerror());
 }
@@ -83,7 +86,7 @@ static void refuse_to_simulate_beside(const struct backend *backend) {
 static struct status add_chosen_devices(void) {
   switch (settings()->device) {
   case DEVICE_SIM:
-    return add_simulators("as FERRY_DEVICE asks");
+    return add_simulators(settings()->check ? "with the checker" : "as FERRY_DEVICE asks");
   case DEVICE_HSA:
     return add_devices(&hsa_backend);
   case DEVICE_HOST:
@@ -106,6 +109,8 @@ static void discover(void) {
   struct status status = add_chosen_devices();
   if (status.code == STATUS_OK)
     return;
+  if (settings()->check)
+    fatal("cannot check this program: %s", status.text);
   if (settings()->offload == OFFLOAD_MANDATORY)
     fatal("no usable device, and OMP_TARGET_OFFLOAD is mandatory: %s", status.text);
   if (settings()->device != DEVICE_HOST)

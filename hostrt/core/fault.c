@@ -77,6 +77,8 @@ static void print_kernel(FILE *out, const struct activity *source) {
 }
 
 static void print_evidence(FILE *out, const struct witness *chief) {
+  if (settings()->check)
+    return;
   print_kernel(out, &chief->activity);
   FOR_EACH (other, witnesses) {
     if (other == chief || !other->is_suspect)

@@ -119,6 +119,11 @@ static struct geometry openmp_geometry(struct kernel *kernel,
 
   // Only in a kernel that Clang made SPMD do a team's threads share the `distribute` loop.
   bool is_combined = environment->mode == FERRY_MODE_SPMD;
+  // The checker sees a race between teams only if there are two, however short the loop.
+  if (kernel->module->device->info.is_checked && is_combined && !arguments->num_teams[0] &&
+      !arguments->thread_limit[0] && arguments->trip_count > 1 &&
+      arguments->trip_count <= geometry.grid.threads)
+    geometry.grid.threads = geometry.thread_limit = divide_up(arguments->trip_count, 2);
   uint64_t rows =
       divide_up(plausible(arguments->trip_count), is_combined ? geometry.grid.threads : 1);
 

@@ -106,7 +106,7 @@ static struct status allocate_slab(struct pool *pool, size_t bytes, size_t neede
 static struct status obtain_slab(struct pool *pool, size_t bytes, size_t needed,
                                  struct slab **result) {
   TAILQ_FOREACH (*result, &pool->idle, link) {
-    if (slab_bytes(*result) == bytes) {
+    if (slab_bytes(*result) == bytes && !pool->is_exact) {
       TAILQ_REMOVE(&pool->idle, *result, link);
       pool->idle_bytes -= bytes;
       return OK;
@@ -122,10 +122,13 @@ static struct status obtain_slab(struct pool *pool, size_t bytes, size_t needed,
 
 static struct status take_block(struct pool *pool, size_t size, void **block) {
   size_t block_bytes = block_bytes_for(pool, size);
-  struct slab_list *list = size <= LARGEST_SHARED_BLOCK ? list_with_room(pool, block_bytes) : NULL;
+  struct slab_list *list =
+      size <= LARGEST_SHARED_BLOCK && !pool->is_exact ? list_with_room(pool, block_bytes) : NULL;
   struct slab *slab = list ? TAILQ_FIRST(list) : NULL;
   if (!slab) {
-    TRY(obtain_slab(pool, MAX(block_bytes, SLAB_BYTES), round_up(size, SLAB_BYTES), &slab));
+    TRY(pool->is_exact
+            ? obtain_slab(pool, size, size, &slab)
+            : obtain_slab(pool, MAX(block_bytes, SLAB_BYTES), round_up(size, SLAB_BYTES), &slab));
     slab->block_bytes = list ? block_bytes : slab_bytes(slab);
     slab->fresh = 0;
     slab->returned.count = 0;

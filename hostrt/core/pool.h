@@ -24,6 +24,7 @@ struct pool {
   uint64_t idle_limit;
   uint64_t largest_kept; // the idle slab of a larger block comes last, and is shed
   uint64_t live_bytes;
+  bool is_exact; // each block is a slab of just its size, and is never used again
 };
 
 void pool_init(struct pool *pool, const struct backend *backend, backend_context *context,

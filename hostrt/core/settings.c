@@ -29,6 +29,9 @@ static struct settings values;
 static const struct setting table[] = {
     {"FERRY_DEVICE", &values.device, CHOICE, DEVICE_AUTO, "use only this back end",
      .choices = "auto|cuda|hsa|sim|host"},
+    {"FERRY_CHECK", &values.check, CHOICE, CHECK_OFF,
+     "run on the simulator and report bugs; with strict, warnings too fail the run",
+     .choices = "0|1|strict"},
     {"OMP_TARGET_OFFLOAD", &values.offload, CHOICE, OFFLOAD_DEFAULT,
      "whether regions may, must or must not run on a device",
      .choices = "default|mandatory|disabled"},
@@ -63,6 +66,8 @@ static const struct setting table[] = {
      .help = "each simulated device's memory (default: the host's)"},
     {"FERRY_SIM_DEADLOCK_SECONDS", &values.sim_deadlock_seconds, COUNT, 5,
      .help = "how long all simulated threads may spin in vain"},
+    {"FERRY_SIM_SEED", &values.sim_seed, COUNT, UNSET,
+     .help = "shuffles the order of simulated lanes, warps and teams, repeatably"},
     {"FERRY_ARCH", .kind = FOREIGN, .help = "the compilers' --offload-arch when none is given"},
     {"OMP_DEFAULT_DEVICE", .kind = FOREIGN, .help = "the device of a construct that names none"},
     {"CUDA_VISIBLE_DEVICES", .kind = FOREIGN, .help = "the NVIDIA GPUs that the driver shows"},
@@ -171,6 +176,17 @@ static bool is_unknown(const char *entry, const char *prefix) {
 
 // --- Reading and printing ---
 
+// A check that ran no device code would pass.
+static void settle_check(void) {
+  if (!values.check)
+    return;
+  if ((values.device != DEVICE_AUTO && values.device != DEVICE_SIM) ||
+      values.offload == OFFLOAD_DISABLED)
+    fatal("FERRY_CHECK needs the simulator, which %s rules out",
+          values.offload == OFFLOAD_DISABLED ? "OMP_TARGET_OFFLOAD" : "FERRY_DEVICE");
+  values.device = DEVICE_SIM;
+}
+
 static void read_environment(void) {
   for (char **entry = environ; entry && *entry; entry++)
     if (is_unknown(*entry, "FERRY_"))
@@ -182,6 +198,7 @@ static void read_environment(void) {
       read_variable(setting, setting->alias, setting->value);
     read_variable(setting, setting->name, setting->value);
   }
+  settle_check();
 }
 
 const struct settings *settings(void) {

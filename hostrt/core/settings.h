@@ -7,6 +7,7 @@
 
 enum device_choice { DEVICE_AUTO, DEVICE_CUDA, DEVICE_HSA, DEVICE_SIM, DEVICE_HOST };
 enum offload_policy { OFFLOAD_DEFAULT, OFFLOAD_MANDATORY, OFFLOAD_DISABLED };
+enum check_level { CHECK_OFF, CHECK_ON, CHECK_STRICT };
 
 // Stands for a default that depends on the device or the program.
 #define UNSET UINT64_MAX
@@ -18,6 +19,7 @@ static inline uint64_t setting_or(uint64_t setting, uint64_t fallback) {
 struct settings {
   uint64_t device;  // an enum device_choice
   uint64_t offload; // an enum offload_policy
+  uint64_t check;   // an enum check_level
   uint64_t num_teams;
   uint64_t teams_thread_limit;
   uint64_t heap_bytes;
@@ -32,6 +34,7 @@ struct settings {
   uint64_t sim_devices;
   uint64_t sim_memory_bytes;
   uint64_t sim_deadlock_seconds;
+  uint64_t sim_seed;
 };
 
 // Reads the environment the first time. A value that makes no sense is fatal, and a FERRY_

@@ -78,10 +78,16 @@ static bool is_range(const void *begin, size_t size) {
   return begin && size <= UINTPTR_MAX - (uintptr_t)begin;
 }
 
+// The checker allows that only to a program that requires it.
+static bool reaches_any_memory(const struct device *device) {
+  return device->info.reaches_pageable_memory &&
+         (!device->info.is_checked || device->shares_host_memory);
+}
+
 EXPORT int omp_target_is_accessible(const void *host, size_t size, int number) {
   struct device *device;
   return is_range(host, size) && resolve(number, &device) &&
-         (!device || device->info.reaches_pageable_memory ||
+         (!device || reaches_any_memory(device) ||
           device->backend->reaches(device->context, host, MAX(size, 1)));
 }
 

@@ -22,8 +22,6 @@ LLVMValueRef only_call(LLVMValueRef function, const char *prefix) {
   return found;
 }
 
-static uint64_t common_divisor(uint64_t a, uint64_t b) { return b ? common_divisor(b, a % b) : a; }
-
 static void add_indices(struct place *place, LLVMValueRef element, LLVMTargetDataRef layout) {
   LLVMTypeRef type = LLVMGetGEPSourceElementType(element);
   for (int i = 1; i < LLVMGetNumOperands(element); i++) {

@@ -16,7 +16,7 @@ void *allocated(void *pointer) {
 struct size_text size_text(uint64_t bytes) {
   struct size_text result;
   if (bytes < 10 * KIB) {
-    snprintf(result.text, sizeof result.text, "%" PRIu64 " bytes", bytes);
+    snprintf(result.text, sizeof result.text, "%" PRIu64 " byte%s", bytes, bytes == 1 ? "" : "s");
     return result;
   }
   int power = (63 - __builtin_clzll(bytes)) / 10;

@@ -19,6 +19,10 @@
 static inline uint64_t divide_up(uint64_t a, uint64_t b) { return a / b + (a % b != 0); }
 static inline uint64_t round_up(uint64_t a, uint64_t b) { return divide_up(a, b) * b; }
 
+static inline uint64_t common_divisor(uint64_t a, uint64_t b) {
+  return b ? common_divisor(b, a % b) : a;
+}
+
 static inline uint64_t power_of_two_from(uint64_t value) {
   return value <= 1 ? 1 : 2ull << (63 - __builtin_clzll(value - 1));
 }

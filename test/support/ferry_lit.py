@@ -19,10 +19,13 @@ LLVM_BIN = Path("/usr/lib/llvm-22/bin")
 FOLDERS_WITH_VARIANTS = ("run", "errors")
 DEFAULT_ARCHS = (
     "sim-nvptx,sim-amdgcn,double-gfx90a@O2,"
-    "double-gfx908@O0@sample,double-apu@O2@sample,double-gfx1100@O2@sample"
+    "double-gfx908@O0@sample,double-apu@O2@sample,double-gfx1100@O2@sample,"
+    "checked-nvptx@O0@sample,checked-amdgcn@O2@sample,"
+    "seeded-nvptx@O2@sample,seeded-amdgcn@O0@sample"
 )
 FULL_ARCHS = (
-    "sim-nvptx,sim-amdgcn,double-gfx908,double-gfx90a,double-gfx942,double-gfx1100,double-apu@O2"
+    "sim-nvptx,sim-amdgcn,double-gfx908,double-gfx90a,double-gfx942,double-gfx1100,double-apu@O2,"
+    "checked-nvptx,checked-amdgcn,seeded-nvptx,seeded-amdgcn"
 )
 OPT_LEVELS = ("O0", "O2")
 TIMEOUT_S = 240
@@ -71,6 +74,19 @@ SAMPLE = (
     "run/fortran/pointers.f90",
     "run/math/libm.c",
 )
+# Variants that put the tests under run/ on the simulator with one more setting.
+MODES = {"checked": {"FERRY_CHECK": "1"}, "seeded": {"FERRY_SIM_SEED": "1"}}
+# The device runtime's protocols, in which the order of threads matters.
+MODE_SAMPLE = (
+    "run/device/atomics_wide.c",
+    "run/device/barrier.c",
+    "run/device/exclusion.c",
+    "run/device/heap.c",
+    "run/device/print.c",
+    "run/device/reduction_mixed.c",
+    "run/device/schedule_dynamic.c",
+    "run/device/tasks.c",
+)
 GPU_FILTERS = ("CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES")
 
 C_FLAGS = "-Wall -Wextra -DWARP_SIZE=%warp-size"
@@ -112,7 +128,10 @@ class Variant:
         config.name = name
         config.available_features = {*config.available_features, *self.family.features, self.opt}
         config.environment = {**config.environment, "OMP_TARGET_OFFLOAD": "mandatory"}
-        if self.name in DOUBLES:
+        if (mode := self.name.partition("-")[0]) in MODES:
+            config.available_features.add(mode)
+            config.environment |= MODES[mode]
+        elif self.name in DOUBLES:
             _, target, options = DOUBLES[self.name]
             config.available_features |= {"double", self.arch, *options.split()}
             config.environment |= {
@@ -160,12 +179,16 @@ class VariantTest(lit.formats.ShTest):  # type: ignore[misc]  # lit has no type 
 def variants_of(request: str, lit_config: Any) -> list[Variant]:
     name, *limits = request.split("@")
     levels = [opt for opt in OPT_LEVELS if opt in limits] or OPT_LEVELS
-    arch = DOUBLES[name][0] if name in DOUBLES else name
+    mode, _, target = name.partition("-")
+    arch = DOUBLES[name][0] if name in DOUBLES else f"sim-{target}" if mode in MODES else name
     family = next((f for f in FAMILIES if re.fullmatch(f.pattern, arch)), None)
     if family is None:
         lit_config.fatal(f"the tests do not know the architecture '{arch}'")
     assert family
+    prefixes: tuple[str, ...]
     prefixes = SAMPLE if "sample" in limits else APU_FOLDERS if name == "double-apu" else ("",)
+    if mode in MODES:
+        prefixes = MODE_SAMPLE if "sample" in limits else ("run/",)
     return [Variant(name, arch, opt, family, prefixes) for opt in levels]
 
 

@@ -60,7 +60,7 @@ static uint64_t read_clock(void) {
 
 static void set_site(uint32_t site) { this_lane->site = site; }
 static void nothing(void) {}
-static void trap(void) { lane_fail("it executed a trap instruction"); }
+static void trap(void) { lane_fail(FAILURE_OTHER, "it executed a trap instruction"); }
 static void amd_barrier(void) { lane_barrier(0, WHOLE_TEAM); }
 static void aligned_barrier(uint32_t barrier) { lane_barrier(barrier % 16, WHOLE_TEAM); }
 static void counted_barrier(uint32_t barrier, uint32_t threads) {
@@ -120,8 +120,19 @@ DEFINE_SHUFFLE(shuffle_down, SHUFFLE_DOWN)
 DEFINE_SHUFFLE(shuffle_butterfly, SHUFFLE_BUTTERFLY)
 DEFINE_SHUFFLE(shuffle_index, SHUFFLE_INDEX)
 
-static void sync_warp(uint32_t mask) { lane_meet_mask(mask, 0); }
 static uint64_t converged_lanes(void) { return lane_meet_converged(0); }
+
+static void sync_warp(uint32_t mask) {
+  this_lane->synchronises = true;
+  lane_meet_mask(mask, 0);
+  this_lane->synchronises = false;
+}
+
+static void sync_wave(void) {
+  this_lane->synchronises = true;
+  lane_meet_converged(0);
+  this_lane->synchronises = false;
+}
 
 static uint32_t nvidia_ballot(uint32_t mask, uint8_t vote) {
   return votes_of(lane_meet_mask(mask, vote & 1));
@@ -238,7 +249,7 @@ const struct builtin builtins[] = {
     PLAIN("sim.amdgcn.s.sleep", lane_yield),
     PLAIN("sim.amdgcn.s.waitcnt", nothing),
     CONVERGED("sim.amdgcn.s.barrier", amd_barrier),
-    CONVERGED("sim.amdgcn.wave.barrier", converged_lanes),
+    CONVERGED("sim.amdgcn.wave.barrier", sync_wave),
     CONVERGED("sim.amdgcn.ballot.i32", amd_ballot),
     CONVERGED("sim.amdgcn.ballot.i64", amd_ballot),
     CONVERGED("sim.amdgcn.ds.bpermute", amd_permute),

@@ -27,13 +27,13 @@ static void on_fault(int signal, siginfo_t *info, void *context) {
     return;
   }
   if (signal == SIGFPE)
-    lane_fail("integer division by zero, or its overflow");
+    lane_fail(FAILURE_OTHER, "integer division by zero, or its overflow");
   if (signal == SIGILL)
-    lane_fail("it reached code that the compiler took to be unreachable");
+    lane_fail(FAILURE_OTHER, "it reached code that the compiler took to be unreachable");
   if ((uintptr_t)lane->stack - (uintptr_t)info->si_addr <= (uintptr_t)getpagesize())
-    lane_fail("it overflowed its stack of %s; raise FERRY_STACK_SIZE",
+    lane_fail(FAILURE_STACK, "it overflowed its stack of %s; raise FERRY_STACK_SIZE",
               size_text(lane->team->launch->stack_bytes).text);
-  lane_fail("illegal memory access at address %#lx", (unsigned long)info->si_addr);
+  lane_fail(FAILURE_ADDRESS, "illegal memory access at address %#lx", (unsigned long)info->si_addr);
 }
 
 // The handler leaves by switching fibers, so it must not block its signal.

@@ -1,6 +1,7 @@
 #include "rewrite.h"
 #include "builtins.h"
 #include "jit/bitcode.h"
+#include "monitor.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
@@ -220,7 +221,6 @@ struct status rewrite_module(struct rewriter *rewriter, const char *triple, cons
   rewriter->program->is_amdgcn = starts_with(gpu, "amdgcn");
   if (!rewriter->program->is_amdgcn && !starts_with(gpu, "nvptx64"))
     return fail(STATUS_FAILED, "it is for %s, and the simulator runs nvptx64 and amdgcn", gpu);
-  LLVMStripModuleDebugInfo(module);
   LLVMSetTarget(module, triple);
   LLVMSetDataLayout(module, layout);
 
@@ -241,5 +241,8 @@ struct status rewrite_module(struct rewriter *rewriter, const char *triple, cons
   FOR_EACH_FUNCTION (function, module)
     if (LLVMIsDeclaration(function))
       TRY(bind_declaration(rewriter, function));
+  if (monitor)
+    monitor->instrument(rewriter);
+  LLVMStripModuleDebugInfo(module);
   return OK;
 }

@@ -1,6 +1,7 @@
 // The simulator as a back end. Every operation is complete when its call returns, so a stream holds
 // nothing; the kernels of different host threads still run at the same time.
 #include "league.h"
+#include "monitor.h"
 #include "support/ranges.h"
 
 #include <pthread.h>
@@ -53,7 +54,8 @@ static struct status describe(int index, struct device_info *info) {
                                .clock_hz = NS_PER_SECOND,
                                .memory_bytes = options.sim_memory_bytes,
                                .shared_bytes = 64 * KIB,
-                               .reaches_pageable_memory = true};
+                               .reaches_pageable_memory = true,
+                               .is_checked = monitor != NULL};
   snprintf(info->uid, sizeof info->uid, "simulator-%d", index);
   return OK;
 }
@@ -71,13 +73,17 @@ static void uncharge(backend_context *context, enum memory_kind kind, size_t siz
   context->allocated_bytes -= kind == MEMORY_DEVICE ? size : 0;
 }
 
+static void *map_memory(size_t size) {
+  void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return memory == MAP_FAILED ? NULL : memory;
+}
+
 static struct status allocate(backend_context *context, enum memory_kind kind, size_t size,
                               void **memory) {
   bool fits =
       kind != MEMORY_DEVICE || (context->allocated_bytes += size) <= options.sim_memory_bytes;
-  *memory = fits ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
-                 : MAP_FAILED;
-  if (*memory == MAP_FAILED) {
+  *memory = !fits ? NULL : monitor ? monitor->allocate(size) : map_memory(size);
+  if (!*memory) {
     uncharge(context, kind, size);
     return fail(STATUS_NO_MEMORY, "out of memory");
   }
@@ -99,7 +105,10 @@ static void release(backend_context *context, enum memory_kind kind, void *memor
     pthread_mutex_unlock(&host_allocations_lock);
     free(range);
   }
-  munmap(memory, size);
+  if (monitor)
+    monitor->release(memory);
+  else
+    munmap(memory, size);
   uncharge(context, kind, size);
 }
 
@@ -111,17 +120,25 @@ static bool reaches(backend_context *context, const void *host, size_t size) {
   return is_inside;
 }
 
-static void unload(backend_context *context, backend_module *module) {
+static void destroy(backend_module *module) {
   program_destroy(&module->program);
   free(module);
+}
+
+static void unload(backend_context *context, backend_module *module) {
+  if (monitor)
+    monitor->program_unloading(&module->program);
+  destroy(module);
 }
 
 static struct status load(backend_context *context, const struct image *image,
                           backend_module **module) {
   *module = NEW(backend_module);
   struct status status = program_compile(image->bitcode, &(*module)->program);
+  if (status.code == STATUS_OK && monitor)
+    status = monitor->program_loaded(&(*module)->program);
   if (status.code != STATUS_OK)
-    unload(context, *module);
+    destroy(*module);
   return status;
 }
 
@@ -192,8 +209,14 @@ EXPORT struct status ferry_sim_dispatch(backend_kernel *kernel, struct grid grid
     memcpy(&launch.packet, packet, sizeof launch.packet);
     memcpy(&launch.hidden_arguments, hidden_arguments, sizeof launch.hidden_arguments);
   }
+  // Each launch gets another order.
+  static _Atomic uint64_t launches;
+  if (options.sim_seed != UNSET)
+    launch.seed = random_state(options.sim_seed, launches++) >> 32 | 1;
   if (launch.kernel->program->is_amdgcn && (uint64_t)grid.teams * grid.threads > UINT32_MAX)
     return fail(STATUS_FAILED, "an AMD GPU runs fewer than 2^32 threads in one kernel");
+  if (monitor)
+    monitor->launch_starts(&launch);
   return league_run(&launch, options.sim_deadlock_seconds);
 }
 

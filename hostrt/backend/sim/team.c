@@ -1,5 +1,6 @@
 #include "team.h"
 #include "fiber.h"
+#include "monitor.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -12,22 +13,29 @@ enum { POLLS_PER_TURN = 8 };
 enum { STACK_STAGGER = 5 * 64, STACK_STAGGER_PERIOD = 4096 };
 
 _Thread_local struct lane *this_lane;
-
-#define FOR_EACH_LANE(lane, warp, set)                                                             \
-  for (uint64_t lane##_rest = (set); lane##_rest; lane##_rest &= lane##_rest - 1)                  \
-    for (struct lane *lane = &(warp)->lanes[__builtin_ctzll(lane##_rest)]; lane; (lane) = NULL)
-
-#define FOR_EACH_WARP(warp, team)                                                                  \
-  for (__auto_type warp = (team)->warps; (warp) < (team)->warps + (team)->warp_count; (warp)++)
+const struct monitor *monitor;
 
 static uint64_t bit_of(const struct lane *lane) { return 1ull << lane->index; }
 
 // --- Lanes ---
 
-static void *take_ready_lane(struct warp *warp) {
-  this_lane = &warp->lanes[__builtin_ctzll(warp->ready)];
-  warp->ready &= warp->ready - 1;
-  this_lane->polls_left = POLLS_PER_TURN;
+static uint32_t pick(struct team *team, uint64_t set) {
+  if (team->random)
+    for (uint32_t skip = next_random(&team->random, __builtin_popcountll(set)); skip; skip--)
+      set &= set - 1;
+  return __builtin_ctzll(set);
+}
+
+// Under a seed, half of all turns end at the first poll.
+static uint32_t length_of_turn(struct team *team) {
+  return team->random && !team->is_watched && next_random(&team->random, 2) ? 1 : POLLS_PER_TURN;
+}
+
+static void *take_ready_lane(struct team *team, struct warp *warp) {
+  this_lane = &warp->lanes[pick(team, warp->ready)];
+  warp->ready &= ~bit_of(this_lane);
+  // A turn goes on across warp operations, or a loop with one would never let another warp run.
+  this_lane->polls_left = this_lane->polls_left ?: length_of_turn(team);
   return this_lane->stack_pointer;
 }
 
@@ -35,7 +43,8 @@ static void *take_ready_lane(struct warp *warp) {
 // prediction of return addresses right.
 static void suspend(struct lane *lane) {
   struct warp *warp = lane->warp;
-  fiber_switch(&lane->stack_pointer, warp->ready ? take_ready_lane(warp) : lane->team->scheduler);
+  fiber_switch(&lane->stack_pointer,
+               warp->ready ? take_ready_lane(lane->team, warp) : lane->team->scheduler);
 }
 
 static void wait_in(uint64_t *set) {
@@ -64,13 +73,14 @@ void lane_leave(void) { this_lane->calls &= ~at_depth(UINT16_MAX, --this_lane->d
 void lane_barrier(uint32_t barrier, uint32_t quorum) {
   this_lane->barrier = barrier;
   this_lane->quorum = quorum;
+  this_lane->polls_left = 0;
   wait_in(&this_lane->warp->at_barrier);
 }
 
 uint64_t lane_meet_mask(uint64_t mask, uint64_t value) {
   struct lane *lane = this_lane;
   if (!(mask & bit_of(lane)))
-    lane_fail("a warp operation's mask, %#llx, leaves out the calling lane",
+    lane_fail(FAILURE_OTHER, "a warp operation's mask, %#llx, leaves out the calling lane",
               (unsigned long long)mask);
   lane->group = mask;
   lane->value = value;
@@ -85,7 +95,10 @@ uint64_t lane_meet_converged(uint64_t value) {
   return lane->group;
 }
 
-void lane_yield(void) { wait_in(&this_lane->warp->polling); }
+void lane_yield(void) {
+  this_lane->polls_left = 0;
+  wait_in(&this_lane->warp->polling);
+}
 
 void lane_poll(void) {
   if (--this_lane->polls_left == 0)
@@ -98,7 +111,7 @@ void lane_exit(void) {
   __builtin_unreachable();
 }
 
-void lane_fail(const char *format, ...) {
+void lane_fail(enum failure kind, const char *format, ...) {
   struct lane *lane = this_lane;
   struct team *team = lane->team;
   int length = snprintf(team->failure, sizeof team->failure, "thread %u of team %u: ", lane->thread,
@@ -107,6 +120,8 @@ void lane_fail(const char *format, ...) {
   va_start(arguments, format);
   vsnprintf(team->failure + length, sizeof team->failure - length, format, arguments);
   va_end(arguments);
+  team->failure_kind = kind;
+  team->failed_lane = lane;
   fiber_switch(&lane->stack_pointer, team->scheduler);
   __builtin_unreachable();
 }
@@ -120,6 +135,8 @@ static void lane_main(void) {
 // --- Warps ---
 
 static void release(struct warp *warp, uint64_t group) {
+  if (monitor && group && warp->lanes[__builtin_ctzll(group)].synchronises)
+    monitor->warp_synchronises(warp, group);
   FOR_EACH_LANE (lane, warp, group) {
     warp->values[lane->index] = lane->value;
     lane->group = group;
@@ -160,7 +177,7 @@ static void run_warp(struct team *team, struct warp *warp) {
   bool is_lockstep = team->launch->kernel->program->is_amdgcn;
   do {
     if (warp->ready)
-      fiber_switch(&team->scheduler, take_ready_lane(warp));
+      fiber_switch(&team->scheduler, take_ready_lane(team, warp));
     this_lane = NULL;
     if (*team->failure)
       return;
@@ -198,8 +215,11 @@ static bool release_barrier(struct team *team) {
              "lanes of one wave of team %u are at different barriers, which an AMD GPU counts as "
              "that many arrivals of the whole wave",
              team->number);
+    team->failure_kind = FAILURE_BARRIER;
     return false;
   }
+  if (monitor)
+    monitor->barrier_opens(team, WHOLE_TEAM);
   FOR_EACH_WARP (warp, team) {
     warp->ready = is_split ? at_earliest_site(warp, warp->at_barrier) : warp->at_barrier;
     warp->at_barrier &= ~warp->ready;
@@ -226,6 +246,8 @@ static bool release_quorum(struct team *team) {
       threads += is_at_barrier_of(warp, model) ? SIM_MIN_WARP_SIZE : 0;
     if (threads != model->quorum)
       continue;
+    if (monitor)
+      monitor->barrier_opens(team, model->quorum);
     FOR_EACH_WARP (warp, team)
       if (is_at_barrier_of(warp, model)) {
         warp->ready = warp->at_barrier;
@@ -239,7 +261,9 @@ static bool release_quorum(struct team *team) {
 enum round team_run(struct team *team) {
   for (;;) {
     uint64_t live = 0, polling = 0;
-    FOR_EACH_WARP (warp, team) {
+    for (uint64_t unrun = (1ull << team->warp_count) - 1; unrun;) {
+      struct warp *warp = &team->warps[pick(team, unrun)];
+      unrun &= ~(1ull << (warp - team->warps));
       warp->ready |= warp->polling;
       warp->polling = 0;
       run_warp(team, warp);
@@ -262,6 +286,7 @@ enum round team_run(struct team *team) {
   team_describe_waits(team, waits, sizeof waits);
   snprintf(team->failure, sizeof team->failure,
            "deadlock: the threads of team %u wait for each other (%s)", team->number, waits);
+  team->failure_kind = FAILURE_DEADLOCK;
   return ROUND_FAILED;
 }
 
@@ -292,12 +317,16 @@ uint64_t team_fingerprint(const struct team *team) {
 
 void team_start(struct team *team, uint32_t number) {
   team->number = number;
+  team->random = team->launch->seed ? random_state(team->launch->seed, number) : 0;
+  team->is_watched = false;
   for (struct lane *lane = team->lanes; lane < team->lanes + team->launch->grid.threads; lane++) {
     lane->stack_pointer = fiber_prepare(lane->stack_top, lane_main);
-    lane->calls = lane->depth = 0;
+    lane->calls = lane->depth = lane->polls_left = 0;
     lane->warp->live |= bit_of(lane);
     lane->warp->ready |= bit_of(lane);
   }
+  if (monitor)
+    monitor->team_starts(team);
 }
 
 struct status team_set_up(struct team *team, const struct launch *launch) {
@@ -307,6 +336,7 @@ struct status team_set_up(struct team *team, const struct launch *launch) {
   TRY(stacks_take(stacks, threads, launch->stack_bytes));
   team->launch = launch;
   team->failure[0] = '\0';
+  team->failed_lane = NULL;
   team->warp_count = divide_up(threads, warp_size);
   for (uint32_t i = 0; i < team->warp_count; i++)
     team->warps[i] = (struct warp){.lanes = &team->lanes[(size_t)i * warp_size]};

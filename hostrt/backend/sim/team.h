@@ -13,6 +13,8 @@ struct launch {
   struct grid grid;
   void **arguments;
   size_t stack_bytes;
+  uint64_t seed; // of the order in which lanes, warps and teams run; 0 for their own order
+  void *notes;   // the monitor's
 
   // amdgcn code reads its geometry from the HSA packet and the hidden kernel arguments.
   struct {
@@ -65,7 +67,11 @@ struct lane {
   place_t calls;
   uint64_t group; // the lanes that it waits for, and then those that came
   uint64_t value;
+  bool synchronises; // the warp operation that it waits at orders memory
+  void *notes;       // the monitor's
 };
+
+enum failure { FAILURE_OTHER, FAILURE_DEADLOCK, FAILURE_BARRIER, FAILURE_STACK, FAILURE_ADDRESS };
 
 struct team {
   const struct launch *launch;
@@ -76,8 +82,30 @@ struct team {
   struct warp warps[SIM_MAX_THREADS / SIM_MIN_WARP_SIZE];
   struct lane lanes[SIM_MAX_THREADS];
   bool has_read_clock; // so what it waits for may be a time
+  bool is_watched;     // for a cycle of states, which turns of random length would break up
+  uint64_t random;     // under a seed, the state of next_random; otherwise 0
   char failure[256];   // empty while all is well
+  enum failure failure_kind;
+  const struct lane *failed_lane; // NULL if the failure is no one lane's
 };
+
+#define FOR_EACH_LANE(lane, warp, set)                                                             \
+  for (uint64_t lane##_rest = (set); lane##_rest; lane##_rest &= lane##_rest - 1)                  \
+    for (struct lane *lane = &(warp)->lanes[__builtin_ctzll(lane##_rest)]; lane; (lane) = NULL)
+
+#define FOR_EACH_WARP(warp, team)                                                                  \
+  for (__auto_type warp = (team)->warps; (warp) < (team)->warps + (team)->warp_count; (warp)++)
+
+// A number below `bound`. The state stays odd, and so never becomes 0.
+static inline uint32_t next_random(uint64_t *state, uint32_t bound) {
+  *state *= 0xd1342543de82ef95;
+  return (*state >> 32) * bound >> 32;
+}
+
+static inline uint64_t random_state(uint64_t seed, uint64_t stream) {
+  uint64_t mixed = (seed << 32 ^ stream) * 0x9e3779b97f4a7c15;
+  return (mixed ^ mixed >> 29) * 0xbf58476d1ce4e5b9 | 1;
+}
 
 // NULL on a host thread that is not running one.
 extern _Thread_local struct lane *this_lane __attribute__((tls_model("initial-exec")));
@@ -112,6 +140,7 @@ uint64_t lane_meet_converged(uint64_t value);
 void lane_poll(void);
 void lane_yield(void);
 _Noreturn void lane_exit(void);
-__attribute__((format(printf, 1, 2))) _Noreturn void lane_fail(const char *format, ...);
+__attribute__((format(printf, 2, 3))) _Noreturn void lane_fail(enum failure kind,
+                                                               const char *format, ...);
 
 #endif

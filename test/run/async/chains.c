@@ -1,5 +1,7 @@
 // A `nowait` region on resident data may be launched before its task starts. Random graphs of such
 // regions, and of tasks that cannot be, give the results of running them in order.
+// The checker launches nothing ahead.
+// UNSUPPORTED: checked
 // RUN: %compile && %t
 #include "offload.h"
 #include "random.h"

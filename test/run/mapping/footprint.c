@@ -1,3 +1,4 @@
+// UNSUPPORTED: checked
 // RUN: %compile && %t
 // A mapping takes less than 256 bytes of the host's heap, also once most of the others have gone.
 #include "offload.h"

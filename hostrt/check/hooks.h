@@ -1,0 +1,37 @@
+// What instrumented code calls, on the stack of the running lane. A `tag` is a site of sites.h
+// together with these bits.
+#ifndef FERRY_CHECK_HOOKS_H
+#define FERRY_CHECK_HOOKS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum tag {
+  TAG_SITE = (1 << 23) - 1,
+  TAG_READS = 1 << 24,
+  TAG_WRITES = 1 << 25,
+  TAG_ATOMIC = 1 << 26,
+  TAG_RELEASES = 1 << 27, // an atomic write that needs no fence before it
+  TAG_UNLOCKS = 1 << 28,
+  TAG_MERGES = 1 << 29, // a read of the bits around a bit-field, which need have no value
+  TAG_MOVES = 1 << 30,  // a copy onto its own source, which the checker must not store ahead
+  TAG_RECURSES = 1 << 23,
+};
+
+// Each goes before its access, but the last of these, which goes after an atomic read.
+void hook_read(uintptr_t address, uint32_t tag, size_t size);
+void hook_read_4(uintptr_t address, uint32_t tag);
+void hook_read_8(uintptr_t address, uint32_t tag);
+void hook_write_4(uintptr_t address, uint32_t tag, uint64_t value);
+void hook_write_8(uintptr_t address, uint32_t tag, uint64_t value);
+void hook_write_small(uintptr_t address, uint32_t tag, uint64_t value, size_t size);
+void hook_copy(uintptr_t address, uint32_t tag, uintptr_t source, size_t size);
+void hook_fill(uintptr_t address, uint32_t tag, uint64_t byte, size_t size);
+void hook_atomic(uintptr_t address, uint32_t tag, uint64_t stored, size_t size);
+void hook_acquire(uintptr_t address, uint32_t tag);
+
+// Before a fence, and before a call. These ignore the address.
+void hook_fence(uintptr_t address, uint32_t tag);
+void hook_call(uintptr_t address, uint32_t tag);
+
+#endif

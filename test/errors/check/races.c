@@ -1,0 +1,138 @@
+// The checker reports data races between threads, between teams, and between a copy and a region.
+// REQUIRES: sim
+// RUN: %compile -g && not %t 2>&1 | %findings
+#include "errors.h"
+
+enum { N = 100 };
+static int a[N + 1], b[N], sum;
+
+// CHECK: error: races.c:[[#@LINE+8]]: data race on 'sum'
+// CHECK-NEXT: thread 1 of team 0 {{reads|writes}} it
+// CHECK-NEXT: thread 0 of team 0 wrote it at races.c:[[#@LINE+6]]
+// CHECK-NEXT: it is 4 bytes, from map(tofrom) on the target region at races.c:[[#@LINE+3]]
+// CHECK-NEXT: fix: {{.*}}reduction
+static void no_reduction(void) {
+#pragma omp target parallel for map(sum)
+  for (int i = 0; i < N; i++)
+    sum += i + 1;
+}
+
+// CHECK: error: races.c:[[#@LINE+9]]: data race on {{'t'|a variable of the team}}
+// CHECK: fix: make it private
+static void no_private(void) {
+#pragma omp target teams num_teams(1) map(b)
+  {
+    int t;
+    stay_generic();
+#pragma omp parallel for
+    for (int i = 0; i < N; i++) {
+      t = i + 1;
+      b[i] = t;
+    }
+    b[0] = t;
+  }
+}
+
+// CHECK: error: races.c:[[#@LINE+7]]: data race on 'a'
+// CHECK-NEXT: of team [[#TEAM:]] {{reads|writes}} 4 bytes at offset 4
+// CHECK-NEXT: of team [[#1-TEAM]] {{read|wrote}} them
+// CHECK: fix: {{.*}} teams cannot wait for each other
+static void between_teams(void) {
+#pragma omp target teams distribute num_teams(2) map(a)
+  for (int i = 0; i < 2; i++)
+    a[i] = a[i + 1] + 1;
+}
+
+// CHECK: error: races.c:[[#@LINE+10]]: data race on 'a'
+// CHECK: fix: {{.*}} put a barrier between them
+static void no_barrier(void) {
+#pragma omp target parallel map(a, b)
+  {
+#pragma omp for nowait
+    for (int i = 0; i < N; i++)
+      a[i + 1] = i + 7;
+#pragma omp for
+    for (int i = 0; i < N; i++)
+      b[i] = a[i];
+  }
+}
+
+// CHECK: error: races.c:{{[0-9]+}}: data race on 'sum'
+static void different_locks(void) {
+#pragma omp target parallel num_threads(2 * WARP_SIZE) map(sum)
+  {
+#pragma omp critical(first)
+    sum++;
+#pragma omp critical(second)
+    sum += 2;
+  }
+}
+
+// CHECK: error: races.c:{{[0-9]+}}: data race on 'sum'
+// CHECK: fix: make all accesses to it atomic
+static void half_atomic(void) {
+#pragma omp target parallel for map(sum, b)
+  for (int i = 0; i < N; i++) {
+    b[i] = sum;
+#pragma omp atomic
+    sum++;
+  }
+}
+
+// The loop would fit one team.
+// CHECK: warning: races.c:[[#@LINE+5]]: only a lock or `critical` guards 'sum' between teams
+static void lock_between_teams(void) {
+#pragma omp target teams distribute parallel for map(sum)
+  for (int i = 0; i < 10; i++)
+#pragma omp critical
+    sum++;
+}
+
+// CHECK: warning: races.c:{{[0-9]+}}: data race on 'flag', which leaves its value as it is
+static void same_value(int flag) {
+#pragma omp target parallel for map(flag)
+  for (int i = 0; i < N; i++)
+    flag = 1;
+}
+
+// CHECK: error: races.c:[[#@LINE+21]]: data race on 'b', between a copy and a region
+// CHECK-NEXT: it is copied to the host while the region at races.c:[[#@LINE+8]] is running
+// CHECK-NEXT: has written it at races.c:[[#@LINE+9]]
+static void copy_overtakes_region(void) {
+  static int has_started, may_end;
+#pragma omp target data map(b, has_started, may_end)
+#pragma omp parallel sections num_threads(2)
+  {
+#pragma omp section
+#pragma omp target map(has_started, may_end)
+    {
+      b[0] = -1;
+      __atomic_store_n(&has_started, 1, __ATOMIC_SEQ_CST);
+      while (!__atomic_load_n(&may_end, __ATOMIC_SEQ_CST))
+        omp_get_wtime();
+    }
+#pragma omp section
+    {
+      while (!__atomic_load_n(&has_started, __ATOMIC_RELAXED)) {
+#pragma omp target update from(has_started)
+      }
+#pragma omp target update from(b)
+      may_end = 1;
+#pragma omp target update to(may_end)
+    }
+  }
+}
+
+// CHECK: the checker found 7 errors and 2 warnings
+int main(void) {
+  no_reduction();
+  no_private();
+  between_teams();
+  no_barrier();
+  different_locks();
+  half_atomic();
+  lock_between_teams();
+  same_value(0);
+  copy_overtakes_region();
+  return verdict();
+}
