@@ -14,14 +14,14 @@ _Thread_local struct activity activity;
 struct item_text item_text(const char *name) {
   struct item_text result = {"a variable"};
   char first[1024], second[1024];
-  if (name && *name != ';')
+  // In an included file, Flang gives "loc(...)" and no name.
+  if (name && !strpbrk(name, ";("))
     snprintf(result.text, sizeof result.text, "'%.*s'", (int)sizeof result.text - 3, name);
   if (!name || sscanf(name, ";%1023[^;];%1023[^;]", first, second) != 2)
     return result;
   // Flang puts the file first. A file's name has a dot, and a Fortran variable's has none.
   const char *expression = strchr(first, '.') && !strchr(second, '.') ? second : first;
-  // In an included file it gives only a position.
-  if (strcmp(expression, "unknown") != 0 && !strstr(expression, "loc(fused"))
+  if (strcmp(expression, "unknown") != 0)
     snprintf(result.text, sizeof result.text, "'%.*s'", (int)sizeof result.text - 3, expression);
   return result;
 }
