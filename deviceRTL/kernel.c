@@ -82,9 +82,10 @@ ENTRY void __kmpc_target_deinit(void) {
     return;
   if (!is_generic())
     gpu_aligned_barrier();
-  end_lap();
+  uint64_t time = team_end_time();
   if (launch().signals && (is_generic() || gpu_thread() < gpu_warp_size()))
     signal_host();
+  end_lap(time);
 }
 
 ENTRY int32_t __kmpc_global_thread_num(ident_t *loc) { return GTID_UNKNOWN; }

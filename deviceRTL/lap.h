@@ -12,11 +12,15 @@ INLINE void start_lap(void) {
     gpu_store(&lap()->begin, __builtin_readsteadycounter(), SCOPE_DEVICE);
 }
 
-// The caller has seen every thread of its team finish.
-INLINE void end_lap(void) {
-  if (launch().is_timed && is_initial_thread())
-    __scoped_atomic_fetch_max(&lap()->end, __builtin_readsteadycounter(), __ATOMIC_RELAXED,
-                              SCOPE_DEVICE);
+// 0 unless this thread is to note the end of its team, all of whose threads it has seen finish.
+INLINE uint64_t team_end_time(void) {
+  return launch().is_timed && is_initial_thread() ? __builtin_readsteadycounter() : 0;
+}
+
+// This comes after the signal to the host, whose fence would wait for it.
+INLINE void end_lap(uint64_t time) {
+  if (time)
+    __scoped_atomic_fetch_max(&lap()->end, time, __ATOMIC_RELAXED, SCOPE_DEVICE);
 }
 
 #endif

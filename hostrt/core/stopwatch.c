@@ -4,7 +4,8 @@
 // has not told of, or after a while.
 //
 // The two clocks are related by what the host knows: a kernel starts after its launch, and ends
-// before the host sees it end.
+// before the host sees it end. Its last write to the ring may come a moment after that, which is
+// less than a transfer takes to start.
 #include "stopwatch.h"
 #include "support/spin.h"
 
