@@ -16,11 +16,13 @@ bool chain_launch(struct queue **chain, struct flight *flight, struct device *de
     free(construct->items.at);
     return false;
   }
-  construct->journal = journal_open(OPERATION_TARGET, device, true);
+  construct->journal = journal_open(OPERATION_TARGET, device);
   construct->queue = *chain = *chain ?: queue_acquire(device);
   construct->queue->is_chain = true;
   construct_launch(construct, kernel, arguments);
   flight->serial = queue_signal(construct->queue);
+  flight->lap.ring = NULL;
+  JOURNAL(close_ahead, construct, &flight->lap);
   flight->activity = activity;
   flight->previous = construct->queue->last_flight;
   construct->queue->last_flight = (struct flight_link){flight, flight->serial};
@@ -43,6 +45,7 @@ void chain_land(struct flight *flight) {
   struct construct *construct = &flight->construct;
   activity = flight->activity;
   queue_await(construct->queue, flight->serial);
+  stopwatch_stop(flight->lap);
   construct->queue = queue_acquire(construct->device);
   construct_leave(construct);
   construct_close(construct);

@@ -4,13 +4,14 @@
 #define FERRY_CHAIN_H
 
 #include "construct.h"
-#include "report.h"
+#include "stopwatch.h"
 
 struct flight {
   struct construct construct;
   struct activity activity;
   uint32_t serial;
   struct flight_link previous;
+  struct started_lap lap;
 };
 
 // Launches the region on `*chain`, which is NULL for a new one. False, with nothing done, if the

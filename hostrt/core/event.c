@@ -33,10 +33,9 @@ void *notes_on(const struct operation *operation, const struct observer *observe
   return (void *)operation->notes[index];
 }
 
-void operation_begin(struct operation *operation, enum operation_kind kind, struct device *device,
-                     bool is_ahead) {
+void operation_begin(struct operation *operation, enum operation_kind kind, struct device *device) {
   static _Atomic uint64_t operations;
-  *operation = (struct operation){kind, device, activity, ++operations, .is_ahead = is_ahead};
+  *operation = (struct operation){kind, device, activity, .id = ++operations};
   NOTIFY(operation, operation, ENDPOINT_BEGIN);
 }
 

@@ -36,10 +36,7 @@ struct operation {
   enum operation_kind kind;
   struct device *device; // of a copy between two devices, the source
   struct activity source;
-  uint64_t id; // from 1
-  // It is a `nowait` region that is launched ahead of its task. Its events from kernel_ended on
-  // come on the thread that runs the task.
-  bool is_ahead;
+  uint64_t id;     // from 1
   uint32_t stream; // the queue's number on its device, once it has transfers or a launch
   uint64_t notes[MOST_OBSERVERS][NOTE_WORDS]; // see notes_on
 };
@@ -169,7 +166,9 @@ struct observer {
   // In its place after an error. Any lock may be held, by this thread too.
   void (*program_failing)(void);
 
-  bool allows_ahead; // if any observer does not, no operation `is_ahead`
+  // If all observers allow it, a `nowait` region that moves no data may be launched ahead of its
+  // task. Its operation then ends right after the launch.
+  bool allows_ahead;
 };
 
 // One that comes while operations are under way may miss their first events.
@@ -201,14 +200,13 @@ static inline bool is_observed(void) { return __builtin_expect(observers.count !
   } while (0)
 
 // The operation is the calling thread's `activity`.
-void operation_begin(struct operation *operation, enum operation_kind kind, struct device *device,
-                     bool is_ahead);
+void operation_begin(struct operation *operation, enum operation_kind kind, struct device *device);
 
 // False, with nothing done, if nobody listens or the routine concerns only the host.
 static inline bool routine_begin(struct operation *operation, struct device *device) {
   if (!is_observed() || !device)
     return false;
-  operation_begin(operation, OPERATION_ROUTINE, device, false);
+  operation_begin(operation, OPERATION_ROUTINE, device);
   return true;
 }
 

@@ -1,5 +1,4 @@
 #include "journal.h"
-#include "stopwatch.h"
 
 struct journal {
   struct operation operation;
@@ -8,15 +7,15 @@ struct journal {
   struct launch_argument *arguments; // as many at most, in the same block
   VECTOR(struct transfer) transfers;
   struct kernel_launch launch;
-  struct lap *lap;
+  struct started_lap lap;
 };
 
-struct journal *journal_create(enum operation_kind kind, struct device *device, bool is_ahead) {
+struct journal *journal_create(enum operation_kind kind, struct device *device) {
   struct journal *journal = allocated(malloc(sizeof *journal));
   *journal = (struct journal){.step = kind == OPERATION_EXIT_DATA ? ITEMS_LEFT
                                       : kind == OPERATION_UPDATE  ? ITEMS_FOUND
                                                                   : ITEMS_ENTERED};
-  operation_begin(&journal->operation, kind, device, is_ahead);
+  operation_begin(&journal->operation, kind, device);
   return journal;
 }
 
@@ -199,20 +198,25 @@ void journal_before_launch(struct construct *construct, const struct kernel *ker
       arguments};
   NOTIFY(launch, &journal->operation, ENDPOINT_BEGIN, &journal->launch);
   journal->lap = stopwatch_start(construct->queue, &journal->operation, &journal->launch);
-  if (journal->lap) {
-    facts->is_timed = true;
-    facts->serial = lap_serial(journal->lap);
-  }
+  facts->is_timed = journal->lap.ring != NULL;
+  facts->serial = journal->lap.serial;
 }
 
 void journal_after_launch(struct construct *construct) {
   NOTIFY(launch, &construct->journal->operation, ENDPOINT_END, &construct->journal->launch);
 }
 
+void journal_close_ahead(struct construct *construct, struct started_lap *lap) {
+  *lap = construct->journal->lap;
+  journal_close(construct);
+  construct->journal = NULL;
+}
+
 void journal_kernel_ended(struct construct *construct) {
   struct journal *journal = construct->journal;
-  if (journal->lap)
-    stopwatch_stop(journal->lap, &journal->operation);
+  stopwatch_stop(journal->lap);
+  if (journal->lap.ring)
+    queue_use_up_serial(construct->queue, journal->lap.serial);
   NOTIFY(kernel_ended, &journal->operation, &journal->launch);
   journal->step = ITEMS_LEFT;
 }

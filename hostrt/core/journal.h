@@ -6,6 +6,7 @@
 #include "construct.h"
 #include "event.h"
 #include "geometry.h"
+#include "stopwatch.h"
 
 // Calls journal_<step> if the construct has a journal.
 #define JOURNAL(step, construct, ...)                                                              \
@@ -13,12 +14,11 @@
        ? journal_##step(construct, ##__VA_ARGS__)                                                  \
        : (void)0)
 
-struct journal *journal_create(enum operation_kind kind, struct device *device, bool is_ahead);
+struct journal *journal_create(enum operation_kind kind, struct device *device);
 
 // Begins the operation. NULL if nobody listens.
-static inline struct journal *journal_open(enum operation_kind kind, struct device *device,
-                                           bool is_ahead) {
-  return is_observed() ? journal_create(kind, device, is_ahead) : NULL;
+static inline struct journal *journal_open(enum operation_kind kind, struct device *device) {
+  return is_observed() ? journal_create(kind, device) : NULL;
 }
 void journal_close(struct construct *construct);
 
@@ -48,5 +48,7 @@ void journal_before_launch(struct construct *construct, const struct kernel *ker
                            union ferry_launch *facts);
 void journal_after_launch(struct construct *construct);
 void journal_kernel_ended(struct construct *construct);
+// In place of all that would follow the launch. The caller stops the lap.
+void journal_close_ahead(struct construct *construct, struct started_lap *lap);
 
 #endif

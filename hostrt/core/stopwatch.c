@@ -40,8 +40,6 @@ static _Atomic bool is_enabled;
 
 void stopwatch_enable(void) { is_enabled = true; }
 
-uint32_t lap_serial(const struct lap *lap) { return lap->serial; }
-
 // --- Collecting ---
 
 static uint64_t nanoseconds(const struct device *device, uint64_t ticks) {
@@ -172,10 +170,10 @@ static void make_room(struct ring *ring, const struct lap *needed) {
   collect(ring);
 }
 
-struct lap *stopwatch_start(struct queue *queue, const struct operation *operation,
-                            const struct kernel_launch *launch) {
+struct started_lap stopwatch_start(struct queue *queue, const struct operation *operation,
+                                   const struct kernel_launch *launch) {
   if (!is_enabled)
-    return NULL;
+    return (struct started_lap){0};
   struct stopwatch *watch = stopwatch_of(queue->device);
   uint64_t now = now_ns(), due = watch->due_ns;
   if (now > due &&
@@ -193,16 +191,16 @@ struct lap *stopwatch_start(struct queue *queue, const struct operation *operati
                       .run = {*operation, launch->shape, .begin_ns = now_ns(),
                               .is_device_time = launch->shape.mode != FERRY_MODE_BARE}};
   pthread_mutex_unlock(&ring->lock);
-  return lap;
+  return (struct started_lap){ring, serial, operation->id};
 }
 
 // make_room may have ended the lap, and given its place to another.
-void stopwatch_stop(struct lap *lap, const struct operation *operation) {
-  struct ring *ring = operation->device->stopwatch->rings[operation->stream];
-  lock_soon(&ring->lock);
-  if (lap->state == LAP_RUNNING && lap->run.operation.id == operation->id)
+void stopwatch_stop(struct started_lap started) {
+  if (!started.ring)
+    return;
+  struct lap *lap = &started.ring->laps[started.serial % FERRY_LAPS];
+  lock_soon(&started.ring->lock);
+  if (lap->state == LAP_RUNNING && lap->run.operation.id == started.operation)
     end(lap);
-  pthread_mutex_unlock(&ring->lock);
-  if (!operation->is_ahead)
-    queue_use_up_serial(ring->queue, lap->serial);
+  pthread_mutex_unlock(&started.ring->lock);
 }

@@ -10,15 +10,18 @@ void stopwatch_enable(void);
 // Tells of all the device's kernels that have ended. Not for use within `kernel_timed`.
 void stopwatch_collect(struct device *device);
 
-// --- For the thread that has the queue ---
+// --- For the core ---
 
-// Just before the launch. NULL unless kernels are timed.
-struct lap *stopwatch_start(struct queue *queue, const struct operation *operation,
-                            const struct kernel_launch *launch);
-// Once the kernel has ended. The lap of a launch ahead may be stopped by any thread.
-void stopwatch_stop(struct lap *lap, const struct operation *operation);
+struct started_lap {
+  struct ring *ring; // NULL if the kernel is not timed
+  uint32_t serial;   // that its launch must have
+  uint64_t operation;
+};
 
-// What the launch's `serial` must be.
-uint32_t lap_serial(const struct lap *lap);
+// Just before the launch.
+struct started_lap stopwatch_start(struct queue *queue, const struct operation *operation,
+                                   const struct kernel_launch *launch);
+// Once the kernel has ended, on any thread.
+void stopwatch_stop(struct started_lap started);
 
 #endif

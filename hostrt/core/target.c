@@ -7,7 +7,7 @@
 
 static void begin(struct construct *construct, enum operation_kind kind, struct device *device,
                   const struct map_clauses *clauses) {
-  struct journal *journal = journal_open(kind, device, false);
+  struct journal *journal = journal_open(kind, device);
   construct_open(construct, device, clauses);
   construct->journal = journal;
 }

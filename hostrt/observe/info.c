@@ -118,8 +118,7 @@ void info_choose(uint32_t bits) {
                                            .items = on_items,
                                            .transfers = on_transfers,
                                            .launch = on_launch,
-                                           .memory = on_memory,
-                                           .allows_ahead = true};
+                                           .memory = on_memory};
   static atomic_flag is_listening = ATOMIC_FLAG_INIT;
   chosen = bits;
   if (bits && !atomic_flag_test_and_set(&is_listening))

@@ -62,14 +62,7 @@ static void pop(void) { ((int (*)(void))functions[MODULE_CORE][CORE_POP])(); }
 static void on_operation(const struct operation *operation, enum endpoint endpoint) {
   if (endpoint == ENDPOINT_BEGIN)
     push(operation_text(operation).text);
-  else if (!operation->is_ahead)
-    pop();
-}
-
-// A range ends on the thread that began it.
-static void on_launch(const struct operation *operation, enum endpoint endpoint,
-                      const struct kernel_launch *launch) {
-  if (endpoint == ENDPOINT_END && operation->is_ahead)
+  else
     pop();
 }
 
@@ -96,10 +89,8 @@ static void on_transfers(const struct operation *operation, enum endpoint endpoi
 }
 
 void nvtx_start(void) {
-  static const struct observer observer = {.operation = on_operation,
-                                           .transfers = on_transfers,
-                                           .launch = on_launch,
-                                           .allows_ahead = true};
+  static const struct observer observer = {
+      .operation = on_operation, .transfers = on_transfers, .allows_ahead = true};
   const char *path = getenv("NVTX_INJECTION64_PATH");
   if (!path || !*path)
     return;

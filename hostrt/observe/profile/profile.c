@@ -92,16 +92,9 @@ static void on_operation(const struct operation *operation, enum endpoint endpoi
     struct line *line = line_of(operation);
     pthread_mutex_unlock(&lock);
     *(struct notes *)notes_on(operation, &observer) = (struct notes){line, .begin_ns = now_ns()};
-  } else if (!operation->is_ahead) {
+  } else {
     end_operation(operation);
   }
-}
-
-// A region that is launched ahead has no more need of this thread.
-static void on_launch(const struct operation *operation, enum endpoint endpoint,
-                      const struct kernel_launch *launch) {
-  if (endpoint == ENDPOINT_END && operation->is_ahead)
-    end_operation(operation);
 }
 
 static void on_kernel_timed(const struct kernel_run *run) {
@@ -293,7 +286,6 @@ static const struct observer observer = {.device_opened = on_device_opened,
                                          .image_unloading = on_image_unloading,
                                          .operation = on_operation,
                                          .transfers = on_transfers,
-                                         .launch = on_launch,
                                          .kernel_timed = on_kernel_timed,
                                          .program_ending = on_program_ending,
                                          .program_failing = on_program_failing,

@@ -45,7 +45,7 @@ static void copies(void) {
   omp_target_free(block, 0);
 }
 
-// So that a kernel is a large part of all kernels' time.
+// So that a kernel is a large part of all kernels' time, and takes a millisecond or more.
 static void linger(double seconds) {
   for (double start = omp_get_wtime(); omp_get_wtime() < start + seconds;)
     ;
@@ -53,7 +53,7 @@ static void linger(double seconds) {
 
 static void kernels(double seconds) {
   // TABLE-DAG: 1 {{.+}} 2048 {{32|64}} {{[-0-9]+}} generic {{.*}}profile.c:[[#@LINE+2]]: target
-  // WASTE-DAG: waste: {{.*}}profile.c:[[#@LINE+1]]: target: the kernel ran in generic mode
+  // WASTE-DAG: waste: {{.*}}profile.c:[[#@LINE+1]]: target: the kernel ran in generic mode ({{[0-9.]+ m?s}})
 #pragma omp target teams num_teams(2048) thread_limit(32 + WARP_SIZE)
   {
     stay_generic();
@@ -61,7 +61,7 @@ static void kernels(double seconds) {
     linger(omp_get_team_num() == 700 && omp_get_thread_num() == 3 ? seconds : 0);
   }
 
-  // WASTE-DAG: waste: {{.*}}profile.c:[[#@LINE+1]]: target: the kernel had 2 teams ({{.+}}s), and the device holds {{[0-9]+}} at once. Raise `num_teams`
+  // WASTE-DAG: waste: {{.*}}profile.c:[[#@LINE+1]]: target: the kernel had 2 teams ({{[0-9.]+ m?s}}), and the device holds {{[0-9]+}} at once. Raise `num_teams`
 #pragma omp target teams distribute parallel for num_teams(2)
   for (int i = 0; i < 1000; i++)
     linger(i == 999 ? seconds : 0);
