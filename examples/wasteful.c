@@ -1,5 +1,5 @@
 // Heat spreading along a rod, written with three mistakes for the profiler to find.
-// usage: FERRY_PROFILE=trace.json utils/run examples/wasteful.c
+// Build it with -O2 -gline-tables-only, and run it with FERRY_PROFILE=trace.json.
 #include <omp.h>
 #include <stdio.h>
 

@@ -8,14 +8,15 @@
 
 #include <unistd.h>
 
-// Far longer than a waiting thread sleeps between two polls.
-enum { HEARING_US = 100 * 1000 };
+// A failure that does not spread brings no other witness.
+enum { LONGEST_HEARING_MS = 1000 };
 
 // A mapper can make thousands.
 enum { MOST_LISTED_ITEMS = 32 };
 
 struct witness {
   struct activity activity;
+  const struct queue *queue;
   const char *why;
   bool has_kernel;
   bool is_suspect; // its kernel was running
@@ -91,12 +92,25 @@ static void print_evidence(FILE *out, const struct witness *chief) {
           has_debug_information(&chief->activity) ? "" : ", best after building it with -g");
 }
 
+static bool has_heard_all(const struct device *device) {
+  uint32_t unheard = device->queues.taken;
+  pthread_mutex_lock(&lock);
+  FOR_EACH (witness, witnesses)
+    if (witness->queue->device == device)
+      unheard &= ~(1u << witness->queue->index);
+  pthread_mutex_unlock(&lock);
+  FOR_EACH_BIT (index, unheard)
+    if (!device->queues.queues[index].is_chain)
+      return false;
+  return true;
+}
+
 // The task of a chain's running kernel may not have started.
 static void hear_chains(struct device *device, const char *why) {
   for (size_t i = 0; i < FERRY_QUEUES; i++) {
     const struct flight *flight = chain_stuck_at(&device->queues.queues[i]);
     if (flight)
-      PUSH(witnesses, (struct witness){flight->activity, why, true, true});
+      PUSH(witnesses, (struct witness){flight->activity, flight->construct.queue, why, true, true});
   }
 }
 
@@ -124,15 +138,15 @@ void report_fault(struct queue *queue, struct status status, bool was_running) {
   struct device *device = queue->device;
   pthread_mutex_lock(&lock);
   PUSH(witnesses,
-       (struct witness){activity, allocated(strdup(status.text)), queue->has_kernel,
+       (struct witness){activity, queue, allocated(strdup(status.text)), queue->has_kernel,
                         was_running && queue->has_kernel && !queue->is_chain && activity.launched});
   bool is_first = witnesses.count == 1;
   pthread_mutex_unlock(&lock);
   if (!is_first)
     for (;;)
       pause();
-  if (queue->is_chain || device->queues.taken != 1u << queue->index)
-    usleep(HEARING_US);
+  for (int waited = 0; waited < LONGEST_HEARING_MS && !has_heard_all(device); waited++)
+    usleep(1000);
   if (device->proxy)
     proxy_close(device->proxy);
   pthread_mutex_lock(&lock);

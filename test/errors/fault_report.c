@@ -5,6 +5,7 @@
 // RUN: not %t alone 2>&1 | %check --check-prefixes=CHECK,ALONE
 // RUN: not %t threads 2>&1 | %check --check-prefixes=CHECK,THREADS
 // RUN: not %t chain 2>&1 | %check --check-prefixes=CHECK,CHAIN
+// RUN: %if gpu %{ not %t pair 2>&1 | %check --check-prefixes=CHECK,PAIR %}
 // CHECK: checkpoint
 #include "errors.h"
 
@@ -59,6 +60,29 @@ static void fail_in_chain(uintptr_t stray) {
   }
 }
 
+void *llvm_omp_target_alloc_host(size_t size, int device);
+
+// PAIR: error: {{.*}} the kernel failed on
+// PAIR-DAG: this kernel was running too, and may be the one at fault
+// PAIR-DAG: 'stray', to 0x40
+// PAIR-DAG: 'has_started'
+static void fail_beside_a_kernel(int *stray) {
+  // Loading a kernel may wait for those that are running.
+  fail(omp_target_alloc(sizeof input, 0));
+  volatile int *has_started = llvm_omp_target_alloc_host(sizeof *has_started, 0);
+  *has_started = 0;
+#pragma omp parallel num_threads(2)
+  if (omp_get_thread_num() == 0) {
+#pragma omp target is_device_ptr(has_started)
+    for (double start = omp_get_wtime(); omp_get_wtime() < start + 60;)
+      *has_started = 1;
+  } else {
+    while (!*has_started)
+      ;
+    fail(stray);
+  }
+}
+
 int main(int argc, char **argv) {
   checkpoint_on_device();
   uintptr_t stray = 64;
@@ -68,4 +92,6 @@ int main(int argc, char **argv) {
     fail_among_copies((int *)stray);
   if (IS_CASE("chain"))
     fail_in_chain(stray);
+  if (IS_CASE("pair"))
+    fail_beside_a_kernel((int *)stray);
 }

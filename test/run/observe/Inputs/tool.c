@@ -177,6 +177,8 @@ static void on_load(int number, const char *file, int64_t offset, void *in_file,
   printf("device %d loaded %s\n", number, file);
 }
 
+static void on_unload(int number, uint64_t module) { printf("device %d unloaded\n", number); }
+
 static int initialize(ompt_function_lookup_t lookup, int initial_device, ompt_data_t *data) {
   host_lookup = lookup;
 #define SET(name, function)                                                                        \
@@ -185,6 +187,7 @@ static int initialize(ompt_function_lookup_t lookup, int initial_device, ompt_da
   SET(device_initialize, on_initialize);
   SET(device_finalize, on_finalize);
   SET(device_load, on_load);
+  SET(device_unload, on_unload);
   SET(control_tool, on_control);
   if (strcmp(mode, "plain") == 0) {
     SET(target, on_target);
