@@ -16,6 +16,11 @@ struct unit {
   uint64_t value;
 };
 
+// Passing on the original would have it built in memory for every access, not just the odd one.
+INLINE struct access copy_of(struct access access) {
+  return (struct access){access.lane, access.address, access.size, access.tag};
+}
+
 enum outcome { OUTCOME_FINE, OUTCOME_UNWRITTEN, OUTCOME_STALE, OUTCOME_REFUSED };
 
 // The states of a unit's words are taken side by side.
@@ -66,7 +71,7 @@ INLINE void record_read(struct access access, struct tile *tile, struct unit uni
   union record write = peek_record(record_at(tile->writes, unit.address));
   enum order order = conflict(access, write, bytes, is_shared);
   if (order != ORDERED)
-    report_race(access, (struct race){write, true, write.is_quiet, order});
+    report_race(copy_of(access), (struct race){write, true, write.is_quiet, order});
 
   union record *place = record_at(tile->reads, unit.address), read = peek_record(place);
   bool is_atomic = access.tag & TAG_ATOMIC;
@@ -83,15 +88,16 @@ INLINE bool record_write(struct access access, struct tile *tile, struct unit un
   uint8_t bytes = byte_mask(unit.address, unit.size);
   union record *writes = record_at(tile->writes, unit.address), write = peek_record(writes);
   union record *reads = record_at(tile->reads, unit.address), read = peek_record(reads);
-  bool is_quiet = has_value && !(access.tag & TAG_READS) &&
-                  memcmp((void *)unit.address, &unit.value, unit.size) == 0;
+  uint64_t old = 0;
+  memcpy(&old, (void *)unit.address, unit.size);
+  bool is_quiet = has_value && !(access.tag & TAG_READS) && old == unit.value;
   if (!(access.tag & (TAG_ATOMIC | TAG_MOVES)))
     memcpy((void *)unit.address, &unit.value, unit.size);
   enum order order;
   if ((order = conflict(access, write, bytes, is_shared)) != ORDERED)
-    report_race(access, (struct race){write, true, is_quiet, order});
+    report_race(copy_of(access), (struct race){write, true, is_quiet, order});
   else if ((order = conflict(access, read, bytes, is_shared)) != ORDERED)
-    report_race(access, (struct race){read, false, is_quiet, order});
+    report_race(copy_of(access), (struct race){read, false, is_quiet, order});
 
   union record own = record_of(access, bytes, is_quiet);
   // Writing a value again does not undo the write that first set it.
@@ -115,7 +121,7 @@ INLINE enum outcome check_unit(struct access access, struct unit unit, bool writ
   size_t index = tile_index(unit.address), word = word_index(unit.address);
   uint16_t states = chunk ? peek_states(&chunk->tiles[index].states[word], unit) : 0;
   if (__builtin_expect(~states & in_each_word(unit, STATE_VALID), false)) {
-    if (!admit(access))
+    if (!admit(copy_of(access)))
       return OUTCOME_REFUSED;
     chunk = chunk ?: make_chunk(unit.address);
     states = peek_states(&chunk->tiles[index].states[word], unit);
@@ -144,9 +150,9 @@ INLINE enum outcome check_unit(struct access access, struct unit unit, bool writ
 
 INLINE void judge_read(struct access access, enum outcome outcome) {
   if (outcome == OUTCOME_UNWRITTEN && !(access.tag & TAG_MERGES))
-    report_unwritten(access);
+    report_unwritten(copy_of(access));
   else if (outcome == OUTCOME_STALE)
-    report_stale(access);
+    report_stale(copy_of(access));
 }
 
 // Of any size and alignment. A write stores the bytes at `source`, or with a `step` of 0 its first
@@ -187,47 +193,48 @@ INLINE bool is_covered(const struct lane_notes *lane, uintptr_t address, size_t 
 #define DEFINE_READ(size)                                                                          \
   __attribute__((noinline)) static void check_read_##size(uintptr_t address, uint32_t tag,         \
                                                           struct lane_notes *lane) {               \
-    struct access access = {lane, address, size, (tag & ~TAG_ATOMIC) | TAG_READS};                 \
+    struct access access = {lane, address, size, (tag & (TAG_SITE | TAG_MERGES)) | TAG_READS};     \
     if (address % (size))                                                                          \
-      check_words(access, NULL, 0);                                                                \
+      check_words(copy_of(access), NULL, 0);                                                       \
     else                                                                                           \
       judge_read(access, check_unit(access, (struct unit){address, size, 0}, false));              \
   }                                                                                                \
                                                                                                    \
-  void hook_read_##size(uintptr_t address, uint32_t tag) {                                         \
+  static void hook_read_##size(uintptr_t address, uint32_t tag) {                                  \
     struct lane_notes *lane = notes_of(this_lane);                                                 \
     if (!is_on_stack(lane, address) && !is_covered(lane, address, size))                           \
       check_read_##size(address, tag, lane);                                                       \
   }
+DEFINE_READ(1)
+DEFINE_READ(2)
 DEFINE_READ(4)
 DEFINE_READ(8)
 
 void hook_read(uintptr_t address, uint32_t tag, size_t size) {
   struct lane_notes *lane = notes_of(this_lane);
-  bool is_small = address % WORD_BYTES + size < WORD_BYTES + 1;
-  if (!is_on_stack(lane, address) && !(is_small && is_covered(lane, address, size)))
+  if (!is_on_stack(lane, address))
     check_words((struct access){lane, address, size, tag}, NULL, 0);
 }
 
 // --- Writes ---
 
-void hook_write_small(uintptr_t address, uint32_t tag, uint64_t value, size_t size) {
-  struct lane_notes *lane = notes_of(this_lane);
-  if (!is_on_stack(lane, address))
-    check_words((struct access){lane, address, size, tag}, (const char *)&value, 1);
+static void write_unaligned(uintptr_t address, uint32_t tag, uint64_t value, size_t size) {
+  hook_copy(address, tag, (uintptr_t)&value, size);
 }
 
 #define DEFINE_WRITE(size)                                                                         \
-  void hook_write_##size(uintptr_t address, uint32_t tag, uint64_t value) {                        \
+  static void hook_write_##size(uintptr_t address, uint32_t tag, uint64_t value) {                 \
     struct lane_notes *lane = notes_of(this_lane);                                                 \
     if (is_on_stack(lane, address))                                                                \
       return;                                                                                      \
     if (address % (size))                                                                          \
-      hook_write_small(address, tag, value, size);                                                 \
+      write_unaligned(address, tag, value, size);                                                  \
     else                                                                                           \
       check_unit((struct access){lane, address, size, (tag & TAG_SITE) | TAG_WRITES},              \
                  (struct unit){address, size, value}, true);                                       \
   }
+DEFINE_WRITE(1)
+DEFINE_WRITE(2)
 DEFINE_WRITE(4)
 DEFINE_WRITE(8)
 
@@ -264,3 +271,13 @@ void hook_atomic(uintptr_t address, uint32_t tag, uint64_t stored, size_t size) 
 void hook_acquire(uintptr_t address, uint32_t tag) { order_acquire(notes_of(this_lane), address); }
 
 void hook_fence(uintptr_t address, uint32_t tag) { order_fence(notes_of(this_lane)); }
+
+#define BY_SIZE(hook, size)                                                                        \
+  ((size) == 1   ? (void *)hook##_1                                                                \
+   : (size) == 2 ? (void *)hook##_2                                                                \
+   : (size) == 4 ? (void *)hook##_4                                                                \
+   : (size) == 8 ? (void *)hook##_8                                                                \
+                 : NULL)
+
+void *hook_for_read(size_t size) { return BY_SIZE(hook_read, size); }
+void *hook_for_write(size_t size) { return BY_SIZE(hook_write, size); }

@@ -20,15 +20,15 @@ enum tag {
 
 // Each goes before its access, but the last of these, which goes after an atomic read.
 void hook_read(uintptr_t address, uint32_t tag, size_t size);
-void hook_read_4(uintptr_t address, uint32_t tag);
-void hook_read_8(uintptr_t address, uint32_t tag);
-void hook_write_4(uintptr_t address, uint32_t tag, uint64_t value);
-void hook_write_8(uintptr_t address, uint32_t tag, uint64_t value);
-void hook_write_small(uintptr_t address, uint32_t tag, uint64_t value, size_t size);
 void hook_copy(uintptr_t address, uint32_t tag, uintptr_t source, size_t size);
 void hook_fill(uintptr_t address, uint32_t tag, uint64_t byte, size_t size);
 void hook_atomic(uintptr_t address, uint32_t tag, uint64_t stored, size_t size);
 void hook_acquire(uintptr_t address, uint32_t tag);
+
+// Faster ones for sizes of 1, 2, 4 and 8; NULL for any other. They take the address and the tag,
+// and the second then the value.
+void *hook_for_read(size_t size);
+void *hook_for_write(size_t size);
 
 // Before a fence, and before a call. These ignore the address.
 void hook_fence(uintptr_t address, uint32_t tag);

@@ -85,9 +85,8 @@ static bool sets_bit_field(LLVMValueRef load) {
 }
 
 static void check_read(struct instrumenter *self, LLVMValueRef pointer, uint32_t tag, size_t size) {
-  if (size == 4 || size == 8)
-    call_hook(self, size == 4 ? (void *)hook_read_4 : (void *)hook_read_8, pointer, tag, NULL,
-              NULL);
+  if (hook_for_read(size))
+    call_hook(self, hook_for_read(size), pointer, tag, NULL, NULL);
   else
     call_hook(self, (void *)hook_read, pointer, tag, integer(self, size), NULL);
 }
@@ -120,16 +119,13 @@ static bool is_small(const struct instrumenter *self, LLVMValueRef value) {
 static void instrument_store(struct instrumenter *self, LLVMValueRef store) {
   LLVMValueRef value = LLVMGetOperand(store, 0), pointer = LLVMGetOperand(store, 1);
   size_t size = size_of(self, value);
-  if (!is_small(self, value)) {
-    LLVMValueRef copy = add_local(self->function, LLVMTypeOf(value));
-    LLVMBuildStore(self->rewriter->builder, value, copy);
-    call_hook(self, (void *)hook_copy, pointer, 0, copy, integer(self, size));
-  } else if (size == 4 || size == 8) {
-    call_hook(self, size == 4 ? (void *)hook_write_4 : (void *)hook_write_8, pointer, TAG_WRITES,
-              value, NULL);
-  } else {
-    call_hook(self, (void *)hook_write_small, pointer, TAG_WRITES, value, integer(self, size));
+  if (is_small(self, value) && hook_for_write(size)) {
+    call_hook(self, hook_for_write(size), pointer, 0, value, NULL);
+    return;
   }
+  LLVMValueRef copy = add_local(self->function, LLVMTypeOf(value));
+  LLVMBuildStore(self->rewriter->builder, value, copy);
+  call_hook(self, (void *)hook_copy, pointer, 0, copy, integer(self, size));
 }
 
 // --- Atomic operations ---

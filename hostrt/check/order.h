@@ -44,8 +44,8 @@ static inline bool is_of_team(const struct team_notes *team, uint32_t time) {
          (time >= team->start && (order_owner(time).start ?: team->start) == team->start);
 }
 
-static inline enum order order_of(const struct lane_notes *lane, union record earlier,
-                                  bool is_shared) {
+static inline __attribute__((always_inline)) enum order
+order_of(const struct lane_notes *lane, union record earlier, bool is_shared) {
   const struct team_notes *team = lane->team;
   if (earlier.time < lane->launch_start)
     return ORDERED;

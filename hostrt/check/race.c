@@ -64,16 +64,21 @@ void report_race(struct access access, struct race race) {
   struct owner other = order_owner(race.earlier.time);
   bool is_between_teams = !is_of_team(team, race.earlier.time);
   uint32_t other_team = !is_between_teams ? team->number : other.start ? other.number : UINT32_MAX;
+  bool is_between_regions = other.start && other.launch_start != team->launch->start;
   bool is_part = object && !is_local && range_size(object->bytes) > access.size;
   finding_detail("%s %s %s", accessor_text(access),
                  verb(access.tag & TAG_WRITES, access.tag & TAG_ATOMIC, false),
                  is_part ? intern("%s at offset %zu", size_text(access.size).text,
                                   access.address - object->bytes.begin)
                          : "it");
-  finding_detail("%s %s %s%s", thread_text(team, race.earlier.thread, other_team),
+  finding_detail("%s %s %s%s",
+                 is_between_regions ? "a region that runs at the same time"
+                                    : thread_text(team, race.earlier.thread, other_team),
                  verb(race.has_earlier_written, race.earlier.is_atomic, true),
                  is_part ? "them" : "it", at_text(site_at(race.earlier.site).position));
   if (object)
     finding_origin(object);
-  finding_advice("%s", advice_for(access, race, object, is_between_teams));
+  finding_advice("%s", is_between_regions
+                           ? "order the regions with `depend` clauses, or drop `nowait`"
+                           : advice_for(access, race, object, is_between_teams));
 }
