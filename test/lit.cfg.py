@@ -29,8 +29,8 @@ The variants named double-* are built for an AMD GPU, and run through the HSA ba
 double in support/hsa. They have the features gpu, double and their processor, such as gfx90a.
 double-apu is a gfx942 that maps in place, and has the feature apu.
 
-The variants named checked-* and seeded-* run the tests under run/ with FERRY_CHECK=1 and with
-FERRY_SIM_SEED=1. They have the feature checked or seeded.
+The variants named checked-* and seeded-* run the tests under run/ with -g and FERRY_CHECK=1, and
+with FERRY_SIM_SEED=1. They have the feature checked or seeded.
 
 Parameters (--param NAME=VALUE):
   build   the build folder; default build/

@@ -17,7 +17,7 @@ const struct object *object_at(struct access access) {
 
 const char *accessor_text(struct access access) {
   const struct team_notes *team = access.lane->team;
-  return thread_text(team, access.lane->thread, team->number);
+  return thread_text(team->launch, access.lane->thread, team->number);
 }
 
 const char *name_accessed(struct access access, const struct object *object) {
@@ -121,22 +121,29 @@ static const struct lane *owner_of_stack(const struct team *team, uintptr_t addr
   return NULL;
 }
 
-static void report_outside(struct access access) {
+// Clang moves whatever the initial thread shares off its stack, so there the program is not to
+// blame.
+static void report_foreign_stack(struct access access, const struct lane *owner) {
   const struct team_notes *team = access.lane->team;
-  if (!finding_begin(key_of(FINDING_UNMAPPED, access, site_of(access))))
+  bool is_clangs = is_initial_thread(team->launch, owner->thread);
+  if (!finding_begin(
+          key_of(is_clangs ? FINDING_MISCOMPILED : FINDING_UNMAPPED, access, site_of(access))))
     return;
-  const struct lane *owner = owner_of_stack(team->team, access.address);
-  const struct object *copy = objects_find_copy(access.address);
+  finding_headline(place(access), "%s another thread's stack", noun_of(access));
+  finding_detail("%s %ss a variable of %s, which a GPU keeps to that thread", accessor_text(access),
+                 noun(access), thread_text(team->launch, owner->thread, team->number));
+  finding_advice(is_clangs ? "for a GPU, build with -O1 or more, or without -g: at -O0 -g, Clang "
+                             "fails to share the variable of a teams reduction"
+                           : "declare the variable outside the parallel region");
+}
+
+static void report_outside(struct access access) {
+  const struct lane *owner = owner_of_stack(access.lane->team->team, access.address);
   if (owner) {
-    finding_headline(place(access), "%s another thread's private variable", noun_of(access));
-    finding_detail("%s %ss the stack of %s, which a GPU keeps to that thread",
-                   accessor_text(access), noun(access),
-                   thread_text(team, owner->thread, team->number));
-    finding_advice("declare the variable outside the parallel region");
-  } else if (copy && copy->is_dead) {
-    describe_late_use(access, copy);
-  } else {
-    describe_host_pointer(access, copy);
+    report_foreign_stack(access, owner);
+  } else if (finding_begin(key_of(FINDING_UNMAPPED, access, site_of(access)))) {
+    const struct object *copy = objects_find_copy(access.address);
+    (copy && copy->is_dead ? describe_late_use : describe_host_pointer)(access, copy);
   }
 }
 

@@ -34,6 +34,7 @@ static void launch_starts(struct launch *launch) {
     current = (struct launch_notes){
         .position = "", .shares_host_memory = loading_device && loading_device->shares_host_memory};
   current.start = order_launch_starts();
+  current.threads = launch->grid.threads;
   launch->notes = &current;
   if (current.event)
     running_add(&current);

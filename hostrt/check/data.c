@@ -181,8 +181,7 @@ static void check_overtaking(const struct operation *operation, const struct tra
                    name_or_default(object->name));
   finding_detail("it is copied %s while the region%s is running",
                  direction_text(direction_of(transfer)), at_text(clash.position));
-  finding_detail("thread %u of team %u has %s it%s", clash.record.thread, clash.team,
-                 clash.has_written ? "written" : "read",
+  finding_detail("%s has %s it%s", clash.thread, clash.has_written ? "written" : "read",
                  at_text(site_at(clash.record.site).position));
   finding_origin(object);
   finding_advice("wait for the region first, with `taskwait` or with `depend` clauses on both");

@@ -147,10 +147,10 @@ const char *at_text(const char *position) {
   return *position ? intern(" at %s", position) : "";
 }
 
-const char *thread_text(const struct team_notes *team, uint32_t thread, uint32_t team_number) {
-  bool is_main = team->launch->is_generic && thread == team->team->launch->grid.threads - 1;
+const char *thread_text(const struct launch_notes *launch, uint32_t thread, uint32_t team_number) {
   const char *of = team_number == UINT32_MAX ? "another team" : intern("team %u", team_number);
-  return is_main ? intern("the initial thread of %s", of) : intern("thread %u of %s", thread, of);
+  return is_initial_thread(launch, thread) ? intern("the initial thread of %s", of)
+                                           : intern("thread %u of %s", thread, of);
 }
 
 const char *position_of(const struct team_notes *team, uint32_t site) {

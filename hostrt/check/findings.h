@@ -21,6 +21,7 @@ enum finding_kind {
   FINDING_HARMLESS_RACE,
   FINDING_LOCK_BETWEEN_TEAMS,
   FINDING_RECURSION,
+  FINDING_MISCOMPILED,
 
   FIRST_NOTE,
   FINDING_LEAK = FIRST_NOTE,
@@ -57,7 +58,7 @@ bool findings_fail_the_run(bool is_strict);
 // " at file.c:12", or nothing if the position is unknown.
 const char *at_text(const char *position);
 // "thread 3 of team 1".
-const char *thread_text(const struct team_notes *team, uint32_t thread, uint32_t team_number);
+const char *thread_text(const struct launch_notes *launch, uint32_t thread, uint32_t team_number);
 // The site's, or else the region's.
 const char *position_of(const struct team_notes *team, uint32_t site);
 

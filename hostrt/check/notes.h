@@ -8,6 +8,7 @@
 struct launch_notes {
   uint32_t start;       // a tick of order.h
   const char *position; // of the region
+  uint32_t threads;
   bool is_generic;
   bool shares_host_memory;
   const struct kernel_launch *event; // NULL for constructors and destructors
@@ -48,6 +49,10 @@ static inline struct lane_notes *notes_of(const struct lane *lane) { return lane
 
 static inline struct team_notes *notes_of_team(const struct team *team) {
   return notes_of(team->lanes)->team;
+}
+
+static inline bool is_initial_thread(const struct launch_notes *launch, uint32_t thread) {
+  return launch->is_generic && thread == launch->threads - 1;
 }
 
 static inline bool is_team_shared(const struct team_notes *team, uintptr_t address) {

@@ -9,6 +9,7 @@ enum {
 };
 
 static _Atomic uint64_t ticks;
+static _Atomic uint32_t latest_launch;
 static struct owner owners[REMEMBERED_TICKS];
 
 // The releases of one word. A thread learns nothing from its own, nor a team about other teams.
@@ -35,7 +36,7 @@ struct owner order_owner(uint32_t time) {
 
 bool order_is_exhausted(void) { return ticks > UINT32_MAX; }
 
-uint32_t order_launch_starts(void) { return ++ticks; }
+uint32_t order_launch_starts(void) { return latest_launch = ++ticks; }
 
 void order_team_starts(struct team *team) {
   struct team_notes *notes = notes_of_team(team);
@@ -114,7 +115,8 @@ void order_acquire(struct lane_notes *lane, uintptr_t address) {
   bool is_shared = is_team_shared(team, address);
   acquire(lane, channel_of(address, false), is_shared ? &ignored : &team->known);
   acquire(lane, channel_of(address, true), is_shared ? &ignored : &team->known_by_lock);
-  // Or the lane's next accesses would seem older than what it has just learnt of.
-  if (lane->team_known > team->now)
+  // Or the lane's next accesses would seem older than what it has just learnt of, or than a
+  // region that it has waited for.
+  if (MAX(lane->team_known, latest_launch) > team->now)
     tick(team);
 }

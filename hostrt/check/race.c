@@ -73,7 +73,7 @@ void report_race(struct access access, struct race race) {
                          : "it");
   finding_detail("%s %s %s%s",
                  is_between_regions ? "a region that runs at the same time"
-                                    : thread_text(team, race.earlier.thread, other_team),
+                                    : thread_text(team->launch, race.earlier.thread, other_team),
                  verb(race.has_earlier_written, race.earlier.is_atomic, true),
                  is_part ? "them" : "it", at_text(site_at(race.earlier.site).position));
   if (object)

@@ -1,4 +1,5 @@
 #include "running.h"
+#include "findings.h"
 #include "order.h"
 
 #include <pthread.h>
@@ -26,7 +27,8 @@ static struct clash clash_with(union record record, struct range word, bool has_
   struct owner owner = order_owner(record.time);
   FOR_EACH (launch, launches)
     if (owner.launch_start == (*launch)->start)
-      return (struct clash){(*launch)->position, record, owner.number, has_written};
+      return (struct clash){(*launch)->position, record,
+                            thread_text(*launch, record.thread, owner.number), has_written};
   return (struct clash){0};
 }
 

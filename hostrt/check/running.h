@@ -10,7 +10,7 @@ void running_remove(const struct launch_notes *launch);
 struct clash {
   const char *position; // of the region; NULL if there is no clash
   union record record;
-  uint32_t team;
+  const char *thread;
   bool has_written;
 };
 

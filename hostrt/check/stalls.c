@@ -19,7 +19,7 @@ static struct finding_key key_of(enum finding_kind kind, const struct team_notes
 
 static void detail_threads(const struct team_notes *team, uint32_t thread, uint32_t count,
                            const char *state, uint32_t site) {
-  finding_detail("%s%s: %s%s", thread_text(team, thread, team->number),
+  finding_detail("%s%s: %s%s", thread_text(team->launch, thread, team->number),
                  count > 1 ? intern(" and %u more", count - 1) : "", state,
                  at_text(site_at(site).position));
 }
@@ -137,7 +137,7 @@ static void report_overflow(const struct lane *lane) {
     return;
   finding_headline(position_of(team, notes_of(lane)->site), "stack overflow");
   finding_detail("%s has used up the simulator's stack of %s",
-                 thread_text(team, lane->thread, team->number),
+                 thread_text(team->launch, lane->thread, team->number),
                  size_text(lane->team->launch->stack_bytes).text);
   finding_advice("end the recursion sooner, move large local arrays to mapped memory, or raise "
                  "FERRY_STACK_SIZE");
@@ -149,7 +149,8 @@ static void report_recursion(const struct lane_notes *lane) {
     return;
   finding_headline(position_of(team, lane->site), "recursion that may overflow a GPU's stack");
   finding_detail("%s has used more than the %s that a GPU would give it",
-                 thread_text(team, lane->thread, team->number), size_text(recursion_limit).text);
+                 thread_text(team->launch, lane->thread, team->number),
+                 size_text(recursion_limit).text);
   finding_advice("recurse less deeply, or raise FERRY_STACK_SIZE until this warning goes");
 }
 

@@ -146,7 +146,8 @@ class Variant:
             # the simulator rehearse a bundle.
             inherited = [*GPU_FILTERS, "FERRY_DEVICE"]
             config.environment |= {key: os.environ[key] for key in inherited if key in os.environ}
-        compilers = {key: f"{command} {COMPILE_FLAGS}" for key, command in COMPILERS.items()}
+        flags = f"-g {COMPILE_FLAGS}" if mode == "checked" else COMPILE_FLAGS
+        compilers = {key: f"{command} {flags}" for key, command in COMPILERS.items()}
         values = {
             "%arch": self.arch,
             "%opt": f"-{self.opt}",

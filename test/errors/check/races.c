@@ -123,7 +123,31 @@ static void copy_overtakes_region(void) {
   }
 }
 
-// CHECK: the checker found 7 errors and 2 warnings
+static void await(int *counter, int least, int step) {
+  __atomic_fetch_add(counter, step, __ATOMIC_RELAXED);
+  while (__atomic_load_n(counter, __ATOMIC_RELAXED) < least)
+    omp_get_wtime();
+}
+
+// Relaxed atomics make the regions overlap, and order nothing.
+// CHECK: error: races.c:[[#@LINE+11]]: data race on 'sum'
+// CHECK: a region that runs at the same time wrote it
+// CHECK: fix: order the regions with `depend`
+static void two_regions(void) {
+  static int turn;
+#pragma omp target data map(sum, turn)
+#pragma omp parallel for num_threads(2)
+  for (int i = 0; i < 2; i++) {
+#pragma omp target map(sum, turn)
+    {
+      await(&turn, 2 + i, 1);
+      sum = -1 - i;
+      await(&turn, 4, 1);
+    }
+  }
+}
+
+// CHECK: the checker found 8 errors and 2 warnings
 int main(void) {
   no_reduction();
   no_private();
@@ -134,5 +158,6 @@ int main(void) {
   lock_between_teams();
   same_value(0);
   copy_overtakes_region();
+  two_regions();
   return verdict();
 }
