@@ -7,7 +7,6 @@
 #include "running.h"
 #include "sites.h"
 
-#include <string.h>
 #include <unistd.h>
 
 // Fewer bytes in a row that nothing has written are taken for a struct's padding.
@@ -47,18 +46,15 @@ static void check_results(const struct object *object, struct range range, const
 
 // --- Mappings ---
 
-// Flang names only the descriptor of an array, which comes a few items before its data.
+// Flang names only the descriptor of an array. The item before the data is the address in there.
 static const char *storage_name(const struct list_item *first, const struct list_item *item) {
-  enum { MOST_ITEMS_BACK = 4 };
   const char *name = item_name(item->name);
-  for (const struct list_item *other = item;
-       !name && other > first && item - other < MOST_ITEMS_BACK;) {
-    other--;
-    if (other->type & MAP_TO && other->storage.size >= sizeof item->host &&
-        memcmp(other->storage.host, (const void *)&item->host, sizeof item->host) == 0)
-      name = item_name(other->name);
-  }
-  return name;
+  const struct list_item *before = item > first ? item - 1 : NULL;
+  if (name || !before || before->state != ITEM_MAPPED || before->size != sizeof(void *) ||
+      before->storage.size == before->size || item_name(before->name))
+    return name;
+  const struct object *descriptor = object_at_device(before->device);
+  return descriptor ? descriptor->name : NULL;
 }
 
 static void begin_storage(const struct operation *operation, const struct list_item *item,
