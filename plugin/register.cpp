@@ -30,6 +30,7 @@ template <int run_on(LLVMValueRef)> struct OnKernel : PassInfoMixin<OnKernel<run
 void add_passes(PassBuilder &builder) {
   builder.registerPipelineStartEPCallback([](ModulePassManager &passes, OptimizationLevel level) {
     passes.addPass(OnDevice<request_lookup>());
+    passes.addPass(OnDevice<allow_sharing>());
     if (level != OptimizationLevel::O0)
       passes.addPass(OnDevice<simplify_loops>());
   });
