@@ -155,15 +155,24 @@ INLINE void judge_read(struct access access, enum outcome outcome) {
     report_stale(copy_of(access));
 }
 
+INLINE enum outcome check_word(struct access access, uintptr_t address, size_t size,
+                               const char *value) {
+  struct unit unit = {address, .size = size};
+  if (value)
+    memcpy(&unit.value, value, size);
+  return check_unit(access, unit, access.tag & TAG_WRITES);
+}
+
 // Of any size and alignment. A write stores the bytes at `source`, or with a `step` of 0 its first
 // word again and again. A struct may have padding, so only a read without any value is an error.
 static void check_words(struct access access, const char *source, size_t step) {
   bool is_unwritten = true, is_stale = false;
   FOR_EACH_PART (word, range_of((void *)access.address, access.size), WORD_BYTES) {
-    struct unit unit = {word.begin, .size = range_size(word)};
-    if (source)
-      memcpy(&unit.value, source + step * (word.begin - access.address), unit.size);
-    enum outcome outcome = check_unit(access, unit, access.tag & TAG_WRITES);
+    const char *value = source ? source + step * (word.begin - access.address) : NULL;
+    // Nearly all are whole words, whose constant size spares calls of memcpy.
+    enum outcome outcome = range_size(word) == WORD_BYTES
+                               ? check_word(access, word.begin, WORD_BYTES, value)
+                               : check_word(access, word.begin, range_size(word), value);
     if (outcome == OUTCOME_REFUSED)
       return;
     is_unwritten &= outcome == OUTCOME_UNWRITTEN;

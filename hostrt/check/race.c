@@ -9,6 +9,8 @@ enum { LARGEST_SCALAR = 16 };
 static const char *advice_for(struct access access, struct race race, const struct object *object,
                               bool is_between_teams) {
   bool is_named = object && object->kind != OBJECT_RUNTIME;
+  if (object && object->name == static_guard_name)
+    return "call the function from one thread first; Clang emits no guard for nvptx";
   if (race.order == ORDERED_BY_LOCK)
     return "use a reduction or `omp atomic`; other runtimes need not exclude other teams";
   if (race.is_harmless)

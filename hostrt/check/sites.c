@@ -152,6 +152,8 @@ static const char *variable_name(LLVMContextRef context, LLVMMetadataRef variabl
   return length && *name != '.' && *name != '_' ? intern("'%.*s'", (int)length, name) : NULL;
 }
 
+const char static_guard_name[] = "the construction of a function's static variable";
+
 const char *global_name(LLVMValueRef global) {
   const char *name = NULL, *symbol = name_of(global);
   size_t count;
@@ -162,6 +164,8 @@ const char *global_name(LLVMValueRef global) {
       name = variable_name(context_of(global), LLVMDIGlobalVariableExpressionGetVariable(node));
   }
   LLVMDisposeValueMetadataEntries(entries);
+  if (starts_with(symbol, "_ZGV"))
+    return static_guard_name;
   // Flang's _QMmoduleEname.
   if (starts_with(symbol, "_Q") && strchr(symbol, 'E'))
     symbol = strrchr(symbol, 'E') + 1;

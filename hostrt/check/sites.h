@@ -39,6 +39,8 @@ uint32_t site_number(const struct site_reader *reader, LLVMValueRef pointer);
 
 // In quotes, as the source spells it if that is known.
 const char *global_name(LLVMValueRef global);
+// What that gives for the flag that says whether a static object has been constructed.
+extern const char static_guard_name[];
 
 // That of a list item, likewise; NULL if unknown.
 const char *item_name(const char *name);
