@@ -16,7 +16,7 @@ program bugs
   do i = 1, last
     ! CHECK: error: fortran.f90:{{[0-9]+}}: data race on 'total'
     ! CHECK: wrote it at fortran.f90:[[#@LINE+1]]
-    total = total + a(i)
+    total = total + i * a(i)
     ! CHECK: on the target region at fortran.f90:[[#@LINE-5]]
   end do
   !$omp target teams distribute parallel do map(tofrom: a) map(to: b)

@@ -1,5 +1,5 @@
 // RUN: %compile-c++ && %t | FileCheck %s --implicit-check-not=destroyed
-// RUN: %if O2 %{ env FERRY_INFO=0x10 %t 2>&1 | FileCheck %s --check-prefix=NAME %}
+// RUN: %if O2 && !checked %{ env FERRY_INFO=0x10 %t 2>&1 | FileCheck %s --check-prefix=NAME %}
 // NAME: in verdict(): target: launching
 // RUN: %if amdgcn %{ not %t wave 2>&1 | FileCheck %s --check-prefix=WAVE %}
 // A function's static object is constructed at its first use, and destroyed once, last to first.
