@@ -24,6 +24,13 @@ LLVMValueRef add_companion(LLVMValueRef kernel, const char *suffix, LLVMValueRef
 // file built at -O0, beside another's facts. So a kernel says that it has some.
 #define HAS_FACTS "ferry-has-facts"
 
+// Clang's driver may optimise a file's bitcode once more on its way to the linker.
+#define IS_SPECIALISED "ferry-specialised"
+
+static bool has_mark(LLVMValueRef kernel, const char *mark) {
+  return LLVMGetStringAttributeAtIndex(kernel, LLVMAttributeFunctionIndex, mark, strlen(mark));
+}
+
 static void add_facts(LLVMValueRef kernel, const struct ferry_kernel_facts *facts) {
   add_companion(
       kernel, FERRY_FACTS_SUFFIX,
@@ -38,9 +45,7 @@ void drop_stray_facts(LLVMModuleRef module) {
       continue;
     size_t stem = strlen(name) - strlen(FERRY_FACTS_SUFFIX);
     LLVMValueRef kernel = LLVMGetNamedFunctionWithLength(module, name, stem);
-    if (kernel && environment_of(kernel) &&
-        !LLVMGetStringAttributeAtIndex(kernel, LLVMAttributeFunctionIndex, HAS_FACTS,
-                                       strlen(HAS_FACTS)))
+    if (kernel && environment_of(kernel) && !has_mark(kernel, HAS_FACTS))
       LLVMSetInitializer(facts, LLVMConstNull(LLVMGlobalGetValueType(facts)));
   }
 }
@@ -69,6 +74,7 @@ static void specialise_nest(LLVMValueRef kernel, bool distributes,
 }
 
 static void specialise(LLVMValueRef kernel) {
+  set_attribute(kernel, IS_SPECIALISED, "");
   struct ferry_kernel_facts facts = {0};
   bool distributes = distribute_call(kernel);
   if (setting_of(kernel, SETTING_MODE) == FERRY_MODE_SPMD)
@@ -83,7 +89,8 @@ void specialise_kernels(LLVMModuleRef module) {
   enum { MOST_PARAMETERS = 64 };
   VECTOR(LLVMValueRef) kernels = {0};
   FOR_EACH_FUNCTION (function, module)
-    if (LLVMCountParams(function) <= MOST_PARAMETERS && environment_of(function))
+    if (LLVMCountParams(function) <= MOST_PARAMETERS && environment_of(function) &&
+        !has_mark(function, IS_SPECIALISED))
       PUSH(kernels, function);
   FOR_EACH (kernel, kernels)
     specialise(*kernel);

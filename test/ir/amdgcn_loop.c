@@ -1,6 +1,7 @@
 // On every AMD GPU a simple loop, and its variant, need no scratch memory, spill, call or LDS.
 // DEFINE: %{check} = FileCheck %s --implicit-check-not='{{s_swappc|scratch_|[^_a-z]ds_}}' \
-// DEFINE:   --implicit-check-not='{{buffer_(load|store)|_(fixed_size|spill_count): +[1-9]}}'
+// DEFINE:   --implicit-check-not='{{buffer_(load|store)|_(fixed_size|spill_count): +[1-9]}}' \
+// DEFINE:   --implicit-check-not='{{_long\.[0-9]+>}}'
 // RUN: %amdgcn-code gfx908 | %{check} -DLANES=64
 // RUN: %amdgcn-code gfx90a | %{check} -DLANES=64
 // RUN: %amdgcn-code gfx942 | %{check} -DLANES=64
