@@ -1,6 +1,8 @@
-// The checker. It hears from the core what is mapped and copied (data.c), and from the simulator
-// how threads meet (order.c, stalls.c). Instrumented code tells it of each access (hooks.c).
+// The checker. It hears from the core what is mapped and copied (data.c, copies.c), and from the
+// simulator how threads meet (order.c, stalls.c). Instrumented code tells it of each access
+// (hooks.c).
 #include "backend/sim/monitor.h"
+#include "copies.h"
 #include "data.h"
 #include "findings.h"
 #include "instrument.h"
@@ -142,7 +144,7 @@ EXPORT const struct observer ferry_checker = {
     .image_loaded = image_loaded,
     .image_unloading = image_unloading,
     .items = data_items,
-    .transfers = data_transfers,
+    .transfers = copies_told,
     .launch = launch,
     .memory = data_memory,
     .program_ending = program_ending,

@@ -8,6 +8,7 @@
 
 enum tag {
   TAG_SITE = (1 << 23) - 1,
+  TAG_RECURSES = 1 << 23, // a call that is part of a cycle
   TAG_READS = 1 << 24,
   TAG_WRITES = 1 << 25,
   TAG_ATOMIC = 1 << 26,
@@ -15,7 +16,6 @@ enum tag {
   TAG_UNLOCKS = 1 << 28,
   TAG_MERGES = 1 << 29, // a read of the bits around a bit-field, which need have no value
   TAG_MOVES = 1 << 30,  // a copy onto its own source, which the checker must not store ahead
-  TAG_RECURSES = 1 << 23,
 };
 
 // Each goes before its access, but the last of these, which goes after an atomic read.

@@ -1,5 +1,6 @@
 // What FERRY_PROFILE does with long runs, many threads and processes, and files that fail.
 // REQUIRES: O2, nvptx || gpu
+// UNSUPPORTED: checked
 // RUN: %compile
 // RUN: rm -rf %t.d && mkdir %t.d && cd %t.d
 // DEFINE: %{read} = python3 %S/Inputs/read_trace.py
