@@ -2,7 +2,7 @@
 // RUN: %clang --target=amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -flto -O2 -w %S/Inputs/probe.ll \
 // RUN:   -Wl,-mllvm=-lto-embed-bitcode=optimized -o %t.image
 // RUN: %clang -Wall -Wextra -Werror -I%support %s -o %t %build/lib/hsa-double/libhsa-runtime64.so
-// RUN: %double HSA_DOUBLE=watch %t %t.image | FileCheck %s
+// RUN: %double HSA_DOUBLE=watch,statics %t %t.image | FileCheck %s
 // CHECK: refused {{[5-9][0-9]}} mistakes
 #include "check.h"
 
@@ -64,11 +64,13 @@ static const struct {
     {"signal in use", "the signal is in use"},
     {"executable in use", "has not completed"},
     {"queue in use", "unfinished packets"},
+    {"short wait", "too short to sleep"},
     {"no barrier", "failed: host[i] =="},
     {"no dependence", "failed: host[i] =="},
     {"reader first", "outlives its reader"},
     {"stale signal", "the signal has been destroyed"},
     {"freed twice", "not the start of an allocation"},
+    {"late exit handler", "static objects have been destroyed"},
 };
 
 static const char *mistake = "";
@@ -229,7 +231,10 @@ static void launch(uint64_t object) {
 }
 
 static void wait_for(hsa_signal_t signal) {
-  while (hsa_signal_wait_scacquire(signal, HSA_SIGNAL_CONDITION_LT, 1, UINT64_MAX,
+  uint64_t hz;
+  CALL(hsa_system_get_info(HSA_SYSTEM_INFO_TIMESTAMP_FREQUENCY, &hz));
+  while (hsa_signal_wait_scacquire(signal, HSA_SIGNAL_CONDITION_LT, 1,
+                                   IS("short wait") ? hz / 1000 : UINT64_MAX,
                                    HSA_WAIT_STATE_BLOCKED))
     ;
 }
@@ -282,6 +287,8 @@ static int attempt(const char *path, char *said, size_t size) {
   if (fork() == 0) {
     dup2(ends[1], STDERR_FILENO);
     setenv("HSA_DOUBLE_TARGET", IS("other GPU") ? "gfx908" : "gfx90a", 1);
+    if (IS("late exit handler"))
+      atexit(clean_up);
     if (!IS("no init"))
       CALL(hsa_init());
     allocate();
@@ -290,6 +297,8 @@ static int attempt(const char *path, char *said, size_t size) {
     launch(object);
     meddle_with_the_kernel();
     download();
+    if (IS("late exit handler"))
+      exit(0);
     clean_up();
     _Exit(0);
   }

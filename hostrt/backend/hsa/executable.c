@@ -22,7 +22,6 @@ struct backend_module {
   VECTOR(backend_kernel *) kernels;
 };
 
-// A failure here is a runtime that has already shut down.
 void gpu_unload(backend_context *gpu, backend_module *module) {
   if (module->executable)
     hsa.executable_destroy(module->executable);
@@ -44,7 +43,7 @@ static struct status build(backend_context *gpu, struct bytes bytes, backend_mod
                                                      NULL, NULL);
   if (result == HSA_STATUS_ERROR_INVALID_CODE_OBJECT)
     return fail(STATUS_FAILED, "the ROCm runtime does not take its code object; for a ROCm before "
-                               "6.3, build with -mcode-object-version=5");
+                               "6.2, build with -mcode-object-version=5");
   TRY(hsa_outcome(result));
   return HSA(executable_freeze, module->executable, NULL);
 }

@@ -28,7 +28,8 @@ struct backend_context {
   struct pools pools, cpu_pools;
   struct device_info info;
   uint32_t profile, waves_per_processor, simds_per_processor;
-  uint64_t stack_bytes; // the setting
+  uint64_t stack_bytes;   // the setting
+  uint64_t wait_clock_hz; // of the host's clock that the runtime counts time-outs in
 
   pthread_mutex_t lock; // guards the next two
   struct hardware_queue queues[HARDWARE_QUEUES];

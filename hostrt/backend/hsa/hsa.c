@@ -142,6 +142,7 @@ static struct status query(backend_context *gpu, char *product) {
                   "the ROCm runtime lacks a GPU's attribute %#x; Ferry needs ROCm 6.0 or later",
                   queries[i].attribute);
   TRY(HSA(agent_iterate_isas, gpu->agent, read_target, info));
+  TRY(HSA(system_get_info, HSA_SYSTEM_INFO_TIMESTAMP_FREQUENCY, &gpu->wait_clock_hz));
   return HSA(system_get_info, HSA_AMD_SYSTEM_INFO_SVM_ACCESSIBLE_BY_DEFAULT,
              &info->reaches_pageable_memory);
 }

@@ -5,16 +5,26 @@
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #define LIBRARY "libhsa-runtime64.so.1"
 
 struct hsa_functions hsa;
 
+// ROCM_PATH may name a folder that has only the device libraries. If it has a runtime that does not
+// load, another in its place would hide that.
+static void *open_installed(void) {
+  const char *root = getenv("ROCM_PATH") ?: "";
+  char named[PATH_MAX];
+  snprintf(named, sizeof named, "%s/lib/" LIBRARY, root);
+  if (*root && access(named, F_OK) == 0)
+    return dlopen(named, RTLD_NOW);
+  return dlopen(LIBRARY, RTLD_NOW) ?: dlopen("/opt/rocm/lib/" LIBRARY, RTLD_NOW);
+}
+
+// A program that has a runtime already, as for HIP, shares handles and the GPU's driver with Ferry.
 struct status hsa_load(void) {
-  // A ROCm install need not be on the loader's path.
-  char installed[PATH_MAX];
-  snprintf(installed, sizeof installed, "%s/lib/" LIBRARY, getenv("ROCM_PATH") ?: "/opt/rocm");
-  void *library = dlopen(LIBRARY, RTLD_NOW) ?: dlopen(installed, RTLD_NOW);
+  void *library = dlopen(LIBRARY, RTLD_NOW | RTLD_NOLOAD) ?: open_installed();
   if (!library)
     return fail(STATUS_NOT_FOUND, "no ROCm runtime (%s)", dlerror());
 #define IMPORT(result, name, ...) {(void **)&hsa.name, "hsa_" #name},

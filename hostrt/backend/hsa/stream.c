@@ -1,7 +1,8 @@
 #include "stream.h"
 
-// How long a wait sleeps before it looks for a fault, in the runtime's ticks of 1 to 10 ns.
-enum { WAIT_TICKS = 1000 * 1000 };
+// How often a wait looks for a fault, which wakes nobody. The runtime sleeps only for whole
+// milliseconds, after it has spun for 200 us, so each look costs a millisecond of spinning.
+enum { LOOKS_PER_SECOND = 10 };
 
 static struct operation *operation_at(backend_stream *stream, uint64_t number) {
   return &stream->operations[number % STREAM_SLOTS];
@@ -54,7 +55,7 @@ struct status stream_poll(backend_context *gpu, backend_stream *stream) {
 static struct status wait_for_all_but(backend_context *gpu, backend_stream *stream, uint64_t rest) {
   for (uint64_t oldest; stream->added - (oldest = stream->retired) > rest;) {
     hsa.signal_wait_scacquire(operation_at(stream, oldest)->done, HSA_SIGNAL_CONDITION_LT, 1,
-                              WAIT_TICKS, HSA_WAIT_STATE_BLOCKED);
+                              gpu->wait_clock_hz / LOOKS_PER_SECOND, HSA_WAIT_STATE_BLOCKED);
     struct status status = stream_poll(gpu, stream);
     if (status.code != STATUS_BUSY)
       return status;

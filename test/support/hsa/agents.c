@@ -60,9 +60,17 @@ static void add_gpu(hsa_agent_t nearest_cpu, uint64_t bytes) {
   add_pool(gpu, HSA_AMD_SEGMENT_GROUP, 0, GROUP_BYTES);
 }
 
+static void destroy_statics(void) {
+  ENTER;
+  trace("static objects destroyed");
+  has_exited = true;
+}
+
 hsa_status_t hsa_init(void) {
   lock();
   if (!is_initialised) {
+    if (has_option("statics"))
+      atexit(destroy_statics);
     uint64_t bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * getpagesize();
     hsa_agent_t cpus[] = {add_cpu(bytes), add_cpu(0)};
     add_agent(HSA_DEVICE_TYPE_DSP);
@@ -88,6 +96,8 @@ hsa_status_t hsa_status_string(hsa_status_t status, const char **text) {
 
 hsa_status_t hsa_system_get_info(hsa_system_info_t attribute, void *value) {
   ENTER;
+  if (attribute == HSA_SYSTEM_INFO_TIMESTAMP_FREQUENCY)
+    ANSWER(uint64_t, NS_PER_SECOND);
   RULE(attribute == HSA_AMD_SYSTEM_INFO_SVM_ACCESSIBLE_BY_DEFAULT, "unknown attribute %#x",
        attribute);
   ANSWER(bool, has_xnack());

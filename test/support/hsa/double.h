@@ -14,6 +14,7 @@
 //   copy-error   copies of 12345 bytes fail
 //   reset        a kernel that traps resets the GPU
 //   linger       a kernel completes 50 ms after its last write
+//   statics      it takes no call once C++ would have destroyed its static objects
 //   watch        every store to a queue is checked, which is slow
 //   trace        it prints each copy and dispatch
 #ifndef FERRY_TEST_HSA_DOUBLE_H
@@ -51,7 +52,7 @@ void announce_change(void);
 #define ENTER __attribute__((cleanup(leave), unused)) int entered = enter(__func__)
 int enter(const char *function);
 void leave(int *entered);
-extern bool is_initialised;
+extern bool is_initialised, has_exited;
 
 // A handle is never given out twice, so one that has been destroyed is known for that.
 enum kind { AGENT = 1, ISA, POOL, SIGNAL, READER, EXECUTABLE, SYMBOL, KERNEL_OBJECT };

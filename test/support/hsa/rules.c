@@ -36,7 +36,7 @@ void trace(const char *format, ...) {
 
 static pthread_mutex_t mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
-bool is_initialised;
+bool is_initialised, has_exited;
 
 void lock(void) { pthread_mutex_lock(&mutex); }
 void unlock(void) { pthread_mutex_unlock(&mutex); }
@@ -52,6 +52,8 @@ int enter(const char *function) {
   lock();
   if (!is_initialised)
     violation(function, "the runtime is not initialised");
+  if (has_exited)
+    violation(function, "the runtime's static objects have been destroyed");
   return 0;
 }
 

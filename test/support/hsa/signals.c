@@ -3,6 +3,9 @@
 // A thread that spins on a signal would take a core from the simulator, so it is put to sleep.
 enum { LOOKS_BEFORE_SLEEP = 2, SLEEP_NS = 500 * 1000 };
 
+// ROCr spins for 200 us, and then sleeps for the whole milliseconds that are left.
+enum { SHORTEST_BLOCKED_NS = 1200 * 1000 };
+
 struct signal *new_signal(hsa_signal_value_t value) {
   struct signal *signal = NEW(struct signal);
   *signal = (struct signal){{new_handle(SIGNAL, signal)}, .value = value};
@@ -52,6 +55,8 @@ hsa_signal_value_t hsa_signal_wait_scacquire(hsa_signal_t handle, hsa_signal_con
   const struct signal *signal = OBJECT(handle, SIGNAL);
   RULE(condition == HSA_SIGNAL_CONDITION_LT, "the double knows one condition");
   RULE(state == HSA_WAIT_STATE_BLOCKED || state == HSA_WAIT_STATE_ACTIVE, "no such way to wait");
+  RULE(state != HSA_WAIT_STATE_BLOCKED || ticks > SHORTEST_BLOCKED_NS,
+       "a blocked wait is too short to sleep");
   want(signal);
   if (signal->value >= bound)
     wait_for_change(MIN(ticks, SLEEP_NS));
