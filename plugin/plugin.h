@@ -1,6 +1,6 @@
 // The passes that Clang and the device's linker run for Ferry. They bring out facts that Clang's
 // code hides from the runtime. Each leaves alone what it does not recognise, and programs are
-// right without all but the indirect calls, `noreturn` and allow_sharing.
+// right without them, except where docs/architecture.md says otherwise.
 #ifndef FERRY_PLUGIN_H
 #define FERRY_PLUGIN_H
 
@@ -10,6 +10,7 @@ LLVM_C_EXTERN_C_BEGIN
 
 // On a file's code as Clang emits it.
 void allow_sharing(LLVMModuleRef module);
+void align_private_copies(LLVMModuleRef module);
 void simplify_loops(LLVMModuleRef module);
 // On a file's optimised code.
 void specialise_kernels(LLVMModuleRef module);

@@ -31,6 +31,7 @@ void add_passes(PassBuilder &builder) {
   builder.registerPipelineStartEPCallback([](ModulePassManager &passes, OptimizationLevel level) {
     passes.addPass(OnDevice<request_lookup>());
     passes.addPass(OnDevice<allow_sharing>());
+    passes.addPass(OnDevice<align_private_copies>());
     if (level != OptimizationLevel::O0)
       passes.addPass(OnDevice<simplify_loops>());
   });

@@ -121,20 +121,14 @@ static const struct lane *owner_of_stack(const struct team *team, uintptr_t addr
   return NULL;
 }
 
-// Clang moves whatever the initial thread shares off its stack, so there the program is not to
-// blame.
 static void report_foreign_stack(struct access access, const struct lane *owner) {
   const struct team_notes *team = access.lane->team;
-  bool is_clangs = is_initial_thread(team->launch, owner->thread);
-  if (!finding_begin(
-          key_of(is_clangs ? FINDING_MISCOMPILED : FINDING_UNMAPPED, access, site_of(access))))
+  if (!finding_begin(key_of(FINDING_UNMAPPED, access, site_of(access))))
     return;
   finding_headline(place(access), "%s another thread's stack", noun_of(access));
   finding_detail("%s %ss a variable of %s, which a GPU keeps to that thread", accessor_text(access),
                  noun(access), thread_text(team->launch, owner->thread, team->number));
-  finding_advice(is_clangs ? "for a GPU, build with -O1 or more, or without -g: at -O0 -g, Clang "
-                             "fails to share the variable of a teams reduction"
-                           : "declare the variable outside the parallel region");
+  finding_advice("declare the variable outside the parallel region");
 }
 
 static void report_outside(struct access access) {

@@ -25,13 +25,14 @@ static uint32_t tick(struct team_notes *team) {
   team->now = ++ticks;
   team->start = team->start ?: team->now;
   owners[team->now % REMEMBERED_TICKS] =
-      (struct owner){team->start, team->number, team->launch->start};
+      (struct owner){team->start, team->number, team->launch->start, team->now};
   return team->now;
 }
 
+// A thread that loses its core in `tick` may write its entry a whole lap late.
 struct owner order_owner(uint32_t time) {
   struct owner owner = owners[time % REMEMBERED_TICKS];
-  return (uint32_t)ticks - time < REMEMBERED_TICKS ? owner : (struct owner){0};
+  return owner.time == time ? owner : (struct owner){0};
 }
 
 bool order_is_exhausted(void) { return ticks > UINT32_MAX; }

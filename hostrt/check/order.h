@@ -30,9 +30,10 @@ void order_acquire(struct lane_notes *lane, uintptr_t address);
 
 // The team that a tick belongs to.
 struct owner {
-  uint32_t start; // 0 if that is forgotten
+  _Alignas(16) uint32_t start; // 0 if that is forgotten
   uint32_t number;
   uint32_t launch_start;
+  uint32_t time;
 };
 struct owner order_owner(uint32_t time);
 

@@ -54,6 +54,8 @@ static inline unsigned attribute_kind(const char *name) {
 // Parameters count from 1.
 void add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 
+enum { SHARED_ALIGNMENT = 16 }; // of what __kmpc_alloc_shared returns
+
 #define FORK "__kmpc_parallel_60"
 enum { FORK_CONDITION = 2, FORK_THREADS, FORK_REGION = 5, FORK_WRAPPER, FORK_CAPTURES, FORK_COUNT };
 

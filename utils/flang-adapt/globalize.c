@@ -2,8 +2,6 @@
 // can prove private, and gives most others a fixed place in team-shared memory.
 #include "adapt.h"
 
-enum { SHARED_ALIGNMENT = 16 };
-
 static bool is_derived_pointer(LLVMValueRef value) {
   return LLVMIsAGetElementPtrInst(value) || LLVMIsAAddrSpaceCastInst(value);
 }

@@ -1,4 +1,5 @@
-// A thread's stack is its own on a GPU. Where Clang is the one to forget that, it is a warning.
+// A thread's stack is its own on a GPU. Under -g Clang forgets that for a teams reduction, which
+// the plugin mends.
 // REQUIRES: sim, O0
 // RUN: %compile -g && not %t 2>&1 | %findings
 #include "errors.h"
@@ -7,8 +8,6 @@ int main(void) {
   int sum = 0, *kept = NULL;
 #pragma omp target teams distribute num_teams(1) reduction(+ : sum)
   for (int row = 0; row < 2; row++)
-  // CHECK: warning: foreign_stack.c:[[#@LINE+2]]: read of another thread's stack
-  // CHECK: fix: for a GPU, build with -O1
 #pragma omp parallel for reduction(+ : sum)
     for (int i = 0; i < 10; i++)
       sum += i;
@@ -26,6 +25,6 @@ int main(void) {
       sum = *kept;
 #pragma omp barrier
   }
-  // CHECK: the checker found 1 error and 1 warning
+  // CHECK: the checker found 1 error and 0 warnings
   return verdict();
 }

@@ -1,4 +1,5 @@
-// With -g too, a shared variable is read anew in each `ordered` region.
+// With -g too, a shared variable is read anew in each `ordered` region, and a team's threads reach
+// its copy of a reduction variable.
 // RUN: %compile -g && %t
 #include "offload.h"
 
@@ -13,5 +14,17 @@ int main(void) {
       length++;
     }
   EXPECT_EQ(length, N);
+
+  int sum = 0, bins[3] = {0};
+#pragma omp target teams distribute reduction(+ : sum, bins) num_teams(4)
+  for (int row = 0; row < 8; row++) {
+#pragma omp parallel for reduction(+ : sum, bins)
+    for (int i = 0; i < N; i++) {
+      sum++;
+      bins[i % 3]++;
+    }
+  }
+  EXPECT_EQ(sum, 8 * N);
+  EXPECT_EQ(bins[2], 8 * N / 3);
   return verdict();
 }
