@@ -15,6 +15,21 @@ static void hide_procedures(LLVMModuleRef module) {
       LLVMSetVisibility(function, LLVMHiddenVisibility);
 }
 
+// Flang makes some temporaries in the middle of a function. Unoptimised, they would grow the stack
+// at run time, beyond what the driver has set aside for the kernel.
+static void hoist_locals(struct adapter *adapter) {
+  FOR_EACH_FUNCTION (function, adapter->module)
+    FOR_EACH_INSTRUCTION (local, function) {
+      LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(function);
+      if (!LLVMIsAAllocaInst(local) || !LLVMIsAConstantInt(LLVMGetOperand(local, 0)) ||
+          LLVMGetInstructionParent(local) == entry)
+        continue;
+      LLVMInstructionRemoveFromParent(local);
+      LLVMPositionBuilderBefore(adapter->builder, LLVMGetFirstInstruction(entry));
+      LLVMInsertIntoBuilder(adapter->builder, local);
+    }
+}
+
 static struct status adapt(const char *path) {
   LLVMMemoryBufferRef file;
   char *problem;
@@ -35,6 +50,7 @@ static struct status adapt(const char *path) {
   LLVMDisposeMemoryBuffer(file);
 
   hide_procedures(adapter.module);
+  hoist_locals(&adapter);
   adapt_task_routines(&adapter);
   repair_atomics(&adapter);
   repair_reductions(&adapter);
