@@ -51,7 +51,8 @@ static bool has_gpu(const struct backend *backend) {
 static struct status add_gpus(void) {
   bool is_for_nvidia = registry_has(IMAGE_CUBIN) || registry_has(IMAGE_NVPTX_BITCODE);
   bool is_for_amd = registry_has(IMAGE_AMDGPU);
-  bool has_nvidia = has_gpu(&cuda_backend), has_amd = has_gpu(&hsa_backend);
+  bool has_nvidia = has_gpu(&cuda_backend);
+  bool has_amd = (is_for_amd || !has_nvidia) && has_gpu(&hsa_backend);
   if (has_nvidia != has_amd)
     return add_devices(has_amd ? &hsa_backend : &cuda_backend);
   if (!is_for_nvidia || !is_for_amd)

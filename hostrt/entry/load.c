@@ -3,6 +3,7 @@
 #include "observe/observers.h"
 
 #include <omp.h>
+#include <unistd.h>
 
 // The NVIDIA driver shuts down in an exit handler that cuInit registers, and handlers run last to
 // first. Started any later than this, it would be gone before the program's static objects and the
@@ -10,13 +11,27 @@
 //
 // Making a context takes a tenth of a second, which programs would count as their first region's
 // time. So a lone GPU gets its context here. Of several, the program may well use only one.
-__attribute__((constructor)) static void start_driver(void) {
-  bool may_use_cuda = settings()->device == DEVICE_AUTO || settings()->device == DEVICE_CUDA;
+static bool start_cuda(void) {
   int count;
   backend_context *context;
-  if (may_use_cuda && settings()->offload != OFFLOAD_DISABLED &&
-      cuda_backend.discover(settings(), &count).code == STATUS_OK && count == 1)
+  if (cuda_backend.discover(settings(), &count).code != STATUS_OK)
+    return false;
+  if (count == 1)
     cuda_backend.open(0, &context);
+  return true;
+}
+
+// The ROCm runtime's own static objects are destroyed likewise. It takes 10 ms to load, which a
+// node that has only NVIDIA's GPUs is spared.
+__attribute__((constructor)) static void start_drivers(void) {
+  if (settings()->offload == OFFLOAD_DISABLED)
+    return;
+  bool is_auto = settings()->device == DEVICE_AUTO;
+  bool has_nvidia = (is_auto || settings()->device == DEVICE_CUDA) && start_cuda();
+  int count;
+  if (settings()->device == DEVICE_HSA ||
+      (is_auto && (!has_nvidia || access("/dev/kfd", F_OK) == 0)))
+    hsa_backend.discover(settings(), &count);
 }
 
 __attribute__((constructor)) static void start_observers(void) { observers_start(); }
@@ -24,14 +39,6 @@ __attribute__((constructor)) static void start_observers(void) { observers_start
 // This comes after the destructors of all that use this library, and before those of libomp and of
 // the driver.
 __attribute__((destructor)) static void end_observers(void) { NOTIFY(program_ending); }
-
-// The ROCm runtime's own static objects are destroyed likewise.
-__attribute__((constructor)) static void start_rocm(void) {
-  bool may_use_hsa = settings()->device == DEVICE_AUTO || settings()->device == DEVICE_HSA;
-  int count;
-  if (may_use_hsa && settings()->offload != OFFLOAD_DISABLED)
-    hsa_backend.discover(settings(), &count);
-}
 
 // libomp reads only the plain form of a variable, which on the host outranks the _ALL form.
 __attribute__((constructor)) static void give_host_the_all_forms(void) {
