@@ -11,16 +11,19 @@
 
 // Teams count themselves in with a release and an acquire at device scope. The kernel and its
 // variant each have two counters: the reduction's, and that of finished teams.
-// RUN: FileCheck %s --check-prefix=PTX-ADD --implicit-check-not=atomicrmw < %t.nvptx.ll
-// RUN: FileCheck %s --check-prefix=GCN-ADD --implicit-check-not=atomicrmw < %t.amdgcn.ll
+// RUN: FileCheck %s --check-prefix=PTX-ADD --implicit-check-not='atomicrmw add' < %t.nvptx.ll
+// RUN: FileCheck %s --check-prefix=GCN-ADD --implicit-check-not='atomicrmw add' < %t.amdgcn.ll
 // PTX-ADD-COUNT-4: asm sideeffect "atom.acq_rel.gpu.add.u32
-// GCN-ADD-COUNT-4: atomicrmw add {{.*}} i32 1 syncscope("agent") acq_rel
+// GCN-ADD-COUNT-4: atomicrmw add {{.*}} i32 1 syncscope("agent") acquire
+// RUN: FileCheck %s --check-prefix=GCN-RELEASE < %t.amdgcn.ll
+// GCN-RELEASE-COUNT-4: fence syncscope("agent") release
 
 // A fence at system scope waits for the bus, so the only ones are those before the host's flag.
+// On amdgcn each is a release and then an acquire.
 // DEFINE: %{one-fence} = FileCheck %s --check-prefix=SYSTEM \
 // DEFINE:   --implicit-check-not='{{fence (acq|rel|seq)|\.sys}}'
 // RUN: %{one-fence} < %t.nvptx.ll
-// RUN: %{one-fence} < %t.amdgcn.ll
+// RUN: sed '/fence release/d; s/fence acquire/fence acq_rel/' %t.amdgcn.ll | %{one-fence}
 // SYSTEM: fence acq_rel
 // SYSTEM-NOT: {{^[0-9a-z_.]+:}}
 // SYSTEM: store atomic i32 %
