@@ -25,6 +25,6 @@ int main(void) {
     }
   }
   EXPECT_EQ(sum, 8 * N);
-  EXPECT_EQ(bins[2], 8 * N / 3);
+  EXPECT_EQ(3 * bins[2], 8 * N);
   return verdict();
 }
