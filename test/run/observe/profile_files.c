@@ -28,8 +28,8 @@ static void regions(int count) {
 // RUN: %{read} long.json | FileCheck %s --check-prefix=LONG-TRACE
 // LIMIT: ferry: FERRY_PROFILE: short.json ends here, at FERRY_PROFILE_LIMIT (100 KiB)
 // FULL: ferry: FERRY_PROFILE: cannot write full.json: File too large; the trace is incomplete
-// LONG: {{^ *}}4000 {{.*}} line 19, in regions: target
-// LONG-TRACE: 4000 kernel 'line 19, in regions: target'
+// LONG: {{^ *}}4000 {{.*}} line {{[0-9]+}}, in regions: target
+// LONG-TRACE: 4000 kernel 'line {{[0-9]+}}, in regions: target'
 // LONG-TRACE-NOT: clock
 //
 // RUN: env LIBOMPTARGET_PROFILE=short.json FERRY_PROFILE_LIMIT=100K %t long 2>&1 \
@@ -44,7 +44,7 @@ static void long_run(void) {
 
 // RUN: env FERRY_PROFILE=threads.json %t threads
 // RUN: %{read} --ahead threads.json | FileCheck %s --check-prefix=THREADS
-// THREADS-DAG: 400 kernel 'line 19, in regions: target'
+// THREADS-DAG: 400 kernel 'line {{[0-9]+}}, in regions: target'
 // THREADS-DAG: 1200 construct 'line {{[0-9]+}}, in threads: target'
 // THREADS-DAG: 1200 kernel 'line {{[0-9]+}}, in threads: target'
 // THREADS-DAG: track host thread
@@ -76,7 +76,7 @@ static void threads(void) {
 // RUN: env FERRY_PROFILE=one.json %t child 2>&1 | FileCheck %s --check-prefix=SHARED
 // RUN: %{read} one.json | FileCheck %s --check-prefix=PARENT
 // SHARED: another process is writing one.json, so this one writes no trace; %p in the name
-// PARENT: 5 kernel 'line 19, in regions: target'
+// PARENT: 5 kernel 'line {{[0-9]+}}, in regions: target'
 static void children(char *program) {
   regions(5);
   for (int runs_program = 0; runs_program < 2; runs_program++) {
@@ -89,7 +89,7 @@ static void children(char *program) {
 
 // RUN: env FERRY_PROFILE=full.json %t full 2>&1 | FileCheck %s --check-prefixes=FULL,LONG
 // RUN: %{read} full.json | FileCheck %s --check-prefix=SOME
-// SOME: {{[0-9]+}} construct 'line 19, in regions: target'
+// SOME: {{[0-9]+}} construct 'line {{[0-9]+}}, in regions: target'
 //
 // RUN: env FERRY_PROFILE=/dev/full %t 2>&1 | FileCheck %s --check-prefix=NO-SPACE
 // NO-SPACE: cannot write /dev/full: No space left on device
