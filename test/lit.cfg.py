@@ -10,6 +10,7 @@ Substitutions everywhere:
   %build %root                       the build folder and the source tree
   %double                            runs a command on the test double of the HSA library
   %support                           the folder of check.h and the other shared test headers
+  %mpi                               the flags that compile and link with MPI; `mpiexec` runs it
 LLVM's tools (FileCheck, split-file, llvm-dis, ...) are on PATH; `not` and `env` are built in.
 
 Substitutions in a variant:
@@ -22,7 +23,7 @@ Substitutions in a variant:
 A bundle runs the commands that start with %compile when it is packed, and the others on the GPU
 node, with FileCheck as its only tool. A test that needs more says `REQUIRES: compiler`.
 
-Features everywhere: compiler (not in a bundle), cuda-toolkit, full.
+Features everywhere: compiler (not in a bundle), cuda-toolkit, full, mpi.
 Features in a variant: sim or gpu, nvptx or amdgcn, O0 or O2.
 
 The variants named double-* are built for an AMD GPU, and run through the HSA back end on the test

@@ -23,7 +23,7 @@ target_link_libraries(simulator-check PRIVATE ferry-sim-objects)
 set_target_properties(simulator-check PROPERTIES
   OUTPUT_NAME check RUNTIME_OUTPUT_DIRECTORY ${simulator_steps})
 
-foreach(name common ferry flang flang-simulator link simulator simulator-link)
+foreach(name common ferry flang flang-simulator library link simulator simulator-link)
   configure_file(config/${name}.cfg ${PROJECT_BINARY_DIR}/share/ferry/${name}.cfg COPYONLY)
 endforeach()
 set(mark ${PROJECT_BINARY_DIR}/share/ferry/simulator_mark.o)
@@ -32,7 +32,12 @@ add_custom_command(OUTPUT ${mark} DEPENDS config/simulator_mark.c
     ${CMAKE_CURRENT_SOURCE_DIR}/config/simulator_mark.c -o ${mark})
 add_custom_target(simulator-mark ALL DEPENDS ${mark})
 
-configure_file(../include/ferry.h ${PROJECT_BINARY_DIR}/include/ferry.h COPYONLY)
+set(include ${PROJECT_SOURCE_DIR}/include)
+file(GLOB_RECURSE public_headers CONFIGURE_DEPENDS RELATIVE ${include} ${include}/*.h)
+list(REMOVE_ITEM public_headers ferry/layout.h)
+foreach(header ${public_headers})
+  configure_file(${include}/${header} ${PROJECT_BINARY_DIR}/include/${header} COPYONLY)
+endforeach()
 configure_file(wrappers/complex.h ${PROJECT_BINARY_DIR}/include/complex.h COPYONLY)
 
 add_executable(ferry-info ferry-info.c)

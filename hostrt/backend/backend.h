@@ -82,6 +82,8 @@ struct backend {
   void (*release)(backend_context *, enum memory_kind, void *memory, size_t size);
   // Whether the range is pinned or managed memory, whoever allocated it.
   bool (*reaches)(backend_context *, const void *host, size_t size);
+  // Whether it is this device's own memory that is not the pool's: a variable, or another's block.
+  bool (*holds)(backend_context *, const void *address, size_t size);
 
   // Turns an accepted IMAGE_NVPTX_BITCODE into a native image, whose bytes the caller frees. NULL
   // if the back end loads bitcode itself.

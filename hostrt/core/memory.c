@@ -78,6 +78,15 @@ bool memory_free(struct device *device, enum memory_kind kind, void *memory) {
   return is_freed;
 }
 
+bool memory_is_usable(struct device *device, const void *memory, size_t size) {
+  size_t room;
+  if (pool_find(&device->pool, memory, &room))
+    return size <= room;
+  return device->shares_host_memory || device->info.maps_in_place ||
+         device->backend->reaches(device->context, memory, size) ||
+         device->backend->holds(device->context, memory, size);
+}
+
 void memory_fill(struct device *device, void *memory, uint8_t byte, size_t size) {
   if (!device) {
     memset(memory, byte, size);

@@ -10,6 +10,9 @@ void *memory_allocate(struct device *device, enum memory_kind kind, size_t size)
 // False if the device did not give out this memory as this kind.
 bool memory_free(struct device *device, enum memory_kind kind, void *memory);
 
+// Whether the range is device memory, or host memory that the program has made the device's too.
+bool memory_is_usable(struct device *device, const void *memory, size_t size);
+
 void memory_fill(struct device *device, void *memory, uint8_t byte, size_t size);
 
 // Every axis at least doubles a copy's size, which fits in a size_t.

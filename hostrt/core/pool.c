@@ -153,6 +153,16 @@ struct status pool_allocate(struct pool *pool, size_t size, void **block) {
   return status;
 }
 
+bool pool_find(struct pool *pool, const void *address, size_t *room) {
+  pthread_mutex_lock(&pool->lock);
+  struct slab *slab = (struct slab *)ranges_find(&pool->slabs, range_of(address, 1)).overlap;
+  *room = slab && slab->live
+              ? slab->block_bytes - ((uintptr_t)address - slab->range.begin) % slab->block_bytes
+              : 0;
+  pthread_mutex_unlock(&pool->lock);
+  return slab;
+}
+
 static void return_block(struct pool *pool, struct slab *slab, uint16_t index) {
   bool was_full = is_full(slab);
   pool->live_bytes -= slab->block_bytes;

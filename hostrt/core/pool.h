@@ -34,6 +34,9 @@ void pool_init(struct pool *pool, const struct backend *backend, backend_context
 // is less.
 struct status pool_allocate(struct pool *pool, size_t size, void **block);
 
+// False if the address is not the pool's. `room` is what is left of its block; 0 if that is idle.
+bool pool_find(struct pool *pool, const void *address, size_t *room);
+
 // Gives all idle memory back to the driver.
 void pool_trim(struct pool *pool);
 

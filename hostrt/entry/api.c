@@ -18,6 +18,29 @@ EXPORT const char *ferry_device_name(int number) {
   return is_host_number(number) ? "host" : NULL;
 }
 
+EXPORT const char *ferry_device_target(int number) {
+  struct device *device = device_at(number);
+  return device ? device->info.target : ferry_device_name(number);
+}
+
+EXPORT int ferry_device_processors(int number) {
+  struct device *device = device_at(number);
+  return device ? (int)device->info.processors : 0;
+}
+
+EXPORT const char *ferry_status_text(enum ferry_status status) {
+  static const char *const texts[] = {[FERRY_SUCCESS] = "success",
+                                      [FERRY_BAD_ARGUMENT] = "an argument is out of range",
+                                      [FERRY_BAD_TYPE] = "the operation does not take this type",
+                                      [FERRY_BAD_DEVICE] = "there is no such device",
+                                      [FERRY_NULL_POINTER] = "a pointer is null",
+                                      [FERRY_NOT_DEVICE_MEMORY] =
+                                          "an array is not within memory that the device can use",
+                                      [FERRY_OUT_OF_MEMORY] = "out of memory",
+                                      [FERRY_MPI_FAILED] = "a call to MPI failed"};
+  return (size_t)status < COUNT_OF(texts) ? texts[status] : "unknown status";
+}
+
 EXPORT const char *omp_get_uid_from_device(int number) {
   struct device *device = device_at(number);
   return device ? device->info.uid : ferry_device_name(number);

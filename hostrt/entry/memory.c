@@ -6,6 +6,7 @@
 #include "tasks.h"
 
 #include <errno.h>
+#include <ferry.h>
 #include <limits.h>
 
 // Until its function returns, the thread's activity is this routine.
@@ -89,6 +90,22 @@ EXPORT int omp_target_is_accessible(const void *host, size_t size, int number) {
   return is_range(host, size) && resolve(number, &device) &&
          (!device || reaches_any_memory(device) ||
           device->backend->reaches(device->context, host, MAX(size, 1)));
+}
+
+EXPORT enum ferry_status ferry_check_device_array(const void *array, size_t count, size_t size,
+                                                  int number) {
+  struct device *device;
+  size_t bytes;
+  if (!resolve(number, &device))
+    return FERRY_BAD_DEVICE;
+  if (!count || !size)
+    return FERRY_SUCCESS;
+  if (!array)
+    return FERRY_NULL_POINTER;
+  if (__builtin_mul_overflow(count, size, &bytes) || !is_range(array, bytes))
+    return FERRY_BAD_ARGUMENT;
+  return !device || memory_is_usable(device, array, bytes) ? FERRY_SUCCESS
+                                                           : FERRY_NOT_DEVICE_MEMORY;
 }
 
 EXPORT int omp_target_associate_ptr(const void *host, const void *storage, size_t size,

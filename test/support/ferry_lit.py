@@ -89,6 +89,19 @@ MODE_SAMPLE = (
 )
 GPU_FILTERS = ("CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES")
 
+# Open MPI, for more ranks than cores on one machine, whoever runs the tests.
+MPI_SETTINGS = {
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "OMPI_MCA_hwloc_base_binding_policy": "none",
+    "OMPI_MCA_mpi_yield_when_idle": "1",
+    "OMPI_MCA_plm": "isolated",
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_btl": "self,vader",
+    "OMPI_MCA_btl_vader_single_copy_mechanism": "none",
+}
+
 C_FLAGS = "-Wall -Wextra -DWARP_SIZE=%warp-size"
 COMPILERS = {
     "%compile-c++": f"%ferry-c++ -std=gnu++17 {C_FLAGS}",
@@ -212,6 +225,7 @@ def configure(config: Any, lit_config: Any) -> None:
         "compiler": stage == "all",
         "cuda-toolkit": stage == "all" and shutil.which("ptxas"),
         "full": full,
+        "mpi": shutil.which("mpiexec"),
     }
     config.available_features |= {name for name, present in features.items() if present}
 
@@ -220,6 +234,8 @@ def configure(config: Any, lit_config: Any) -> None:
     config.environment |= dict.fromkeys(GPU_FILTERS, "")
     if "ROCM_PATH" in os.environ:
         config.environment["ROCM_PATH"] = os.environ["ROCM_PATH"]
+    config.environment |= MPI_SETTINGS
+    config.environment |= {key: os.environ[key] for key in os.environ if key.startswith("OPAL_")}
     config.double_folder = str(build / "lib/hsa-double")
 
     config.substitutions += literal(
@@ -234,5 +250,6 @@ def configure(config: Any, lit_config: Any) -> None:
             "%root": ROOT,
             "%double": f"env LD_LIBRARY_PATH={config.double_folder} OMP_TARGET_OFFLOAD=mandatory",
             "%support": SUPPORT,
+            "%mpi": f"@{build}/mpi.flags",
         }
     )

@@ -1,6 +1,7 @@
 // NVIDIA GPUs, through the driver API and each device's primary context.
 #include "driver.h"
 #include "jit/ptx.h"
+#include "support/ranges.h"
 #include "support/util.h"
 
 #include <dlfcn.h>
@@ -146,6 +147,18 @@ static bool reaches_byte(backend_context *context, const char *byte) {
 
 static bool reaches(backend_context *context, const void *host, size_t size) {
   return reaches_byte(context, host) && reaches_byte(context, (const char *)host + size - 1);
+}
+
+// Only memory that the current context can use has a device pointer.
+static bool holds(backend_context *context, const void *address, size_t size) {
+  char *pointer = NULL, *start = NULL;
+  size_t bytes = 0;
+  IN_CONTEXT(context,
+             cuPointerGetAttribute((void *)&pointer, CU_POINTER_ATTRIBUTE_DEVICE_POINTER, address)
+                 ?: cuPointerGetAttribute((void *)&start, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
+                                          address)
+                 ?: cuPointerGetAttribute(&bytes, CU_POINTER_ATTRIBUTE_RANGE_SIZE, address));
+  return pointer == address && range_contains(range_of(start, bytes), range_of(address, size));
 }
 
 static int link_ptx(void *linker, char *ptx, struct bytes *cubin) {
@@ -305,6 +318,7 @@ const struct backend cuda_backend = {
     .allocate = allocate,
     .release = release,
     .reaches = reaches,
+    .holds = holds,
     .compile = compile,
     .load = load,
     .unload = unload,

@@ -65,6 +65,7 @@ struct status gpu_allocate(backend_context *, enum memory_kind, size_t size, voi
 struct status allocate_on_host(hsa_pool pool, size_t size, void **memory);
 void gpu_release(backend_context *, enum memory_kind, void *memory, size_t size);
 bool gpu_reaches(backend_context *, const void *host, size_t size);
+bool gpu_holds(backend_context *, const void *address, size_t size);
 struct status gpu_copy(backend_context *, backend_stream *, enum direction, void *to,
                        const void *from, size_t size);
 struct status gpu_copy_rows(backend_context *, backend_stream *, enum direction, void *to,

@@ -197,6 +197,7 @@ const struct backend hsa_backend = {
     .allocate = gpu_allocate,
     .release = gpu_release,
     .reaches = gpu_reaches,
+    .holds = gpu_holds,
     .load = gpu_load,
     .unload = gpu_unload,
     .find_variable = gpu_find_variable,

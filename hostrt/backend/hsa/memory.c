@@ -61,11 +61,19 @@ static bool is_open_to(struct block block, const backend_context *gpu) {
   return block.base && is_user;
 }
 
-bool gpu_reaches(backend_context *gpu, const void *host, size_t size) {
-  struct block block = find_block(host, size);
-  bool is_reached = is_open_to(block, gpu) && !block.owner;
+static bool has_access(backend_context *gpu, const void *address, size_t size, bool is_on_host) {
+  struct block block = find_block(address, size);
+  bool is_open = is_open_to(block, gpu) && !block.owner == is_on_host;
   free(block.users);
-  return is_reached;
+  return is_open;
+}
+
+bool gpu_reaches(backend_context *gpu, const void *host, size_t size) {
+  return has_access(gpu, host, size, true);
+}
+
+bool gpu_holds(backend_context *gpu, const void *address, size_t size) {
+  return has_access(gpu, address, size, false);
 }
 
 // A grant replaces all earlier ones, so it has to repeat them.

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/queue.h>
 #include <unistd.h>
 
 // Twice what CUDA lets a thread have, since frames are larger here. Only touched pages cost memory.
@@ -16,10 +17,13 @@
 
 struct backend_context {
   _Atomic uint64_t allocated_bytes;
+  pthread_mutex_t lock;
+  LIST_HEAD(, backend_module) modules;
 };
 
 struct backend_module {
   struct program program;
+  LIST_ENTRY(backend_module) link;
 };
 
 struct backend_stream {
@@ -66,6 +70,7 @@ static bool accepts(const struct device_info *info, const struct image *image) {
 
 static struct status open_device(int index, backend_context **context) {
   *context = NEW(backend_context);
+  pthread_mutex_init(&(*context)->lock, NULL);
   return OK;
 }
 
@@ -120,12 +125,36 @@ static bool reaches(backend_context *context, const void *host, size_t size) {
   return is_inside;
 }
 
+static bool has_variable_around(const struct program *program, struct range range) {
+  FOR_EACH (variable, program->variables) {
+    void *address;
+    if (program_address(program, variable->name, &address).code == STATUS_OK &&
+        range_contains(range_of(address, variable->size), range))
+      return true;
+  }
+  return false;
+}
+
+// No other library allocates on the simulator.
+static bool holds(backend_context *context, const void *address, size_t size) {
+  backend_module *module;
+  pthread_mutex_lock(&context->lock);
+  LIST_FOREACH(module, &context->modules, link)
+  if (has_variable_around(&module->program, range_of(address, size)))
+    break;
+  pthread_mutex_unlock(&context->lock);
+  return module;
+}
+
 static void destroy(backend_module *module) {
   program_destroy(&module->program);
   free(module);
 }
 
 static void unload(backend_context *context, backend_module *module) {
+  pthread_mutex_lock(&context->lock);
+  LIST_REMOVE(module, link);
+  pthread_mutex_unlock(&context->lock);
   if (monitor)
     monitor->program_unloading(&module->program);
   destroy(module);
@@ -137,9 +166,14 @@ static struct status load(backend_context *context, const struct image *image,
   struct status status = program_compile(image->bitcode, &(*module)->program);
   if (status.code == STATUS_OK && monitor)
     status = monitor->program_loaded(&(*module)->program);
-  if (status.code != STATUS_OK)
+  if (status.code != STATUS_OK) {
     destroy(*module);
-  return status;
+    return status;
+  }
+  pthread_mutex_lock(&context->lock);
+  LIST_INSERT_HEAD(&context->modules, *module, link);
+  pthread_mutex_unlock(&context->lock);
+  return OK;
 }
 
 static struct status find_variable(backend_context *context, backend_module *module,
@@ -242,6 +276,7 @@ EXPORT const struct backend ferry_sim_backend = {
     .allocate = allocate,
     .release = release,
     .reaches = reaches,
+    .holds = holds,
     .load = load,
     .unload = unload,
     .find_variable = find_variable,

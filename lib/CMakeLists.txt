@@ -1,0 +1,28 @@
+# Each folder is a static library that knows only the public headers. A program gets all the device
+# code of each archive that it names, so there is one for each family.
+find_package(MPI COMPONENTS C)
+
+function(add_ferry_library folder)
+  set(name ferry-${folder})
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} PRIVATE . ${PROJECT_SOURCE_DIR}/include)
+  # Programs would inherit debug information, which slows their device code.
+  target_compile_options(${name} PRIVATE
+    --config=${PROJECT_BINARY_DIR}/share/ferry/library.cfg -O2 -g0)
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  set_target_properties(${name} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+  set_source_files_properties(${sources} PROPERTIES
+    OBJECT_DEPENDS ${PROJECT_BINARY_DIR}/lib/libferry-plugin.so)
+  add_dependencies(${name} ferry-plugin)
+endfunction()
+
+if(MPI_C_FOUND)
+  # For the examples and the tests.
+  list(TRANSFORM MPI_C_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE includes)
+  list(JOIN includes " " includes)
+  list(JOIN MPI_C_LIBRARIES " " libraries)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/mpi.flags
+    CONTENT "${includes} ${MPI_C_LINK_FLAGS} ${libraries}\n")
+endif()
