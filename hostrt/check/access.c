@@ -6,6 +6,8 @@
 
 // An address this close to 0 is a member or an element of a null pointer.
 enum { NULL_REACH = 64 << 10 };
+// A value this close is taken for a member of the same struct. More would hide more of a real gap.
+enum { MEMBER_REACH = 64 };
 
 const struct object *object_at(struct access access) {
   struct team_notes *team = access.lane->team;
@@ -141,16 +143,12 @@ static void report_outside(struct access access) {
   }
 }
 
-static struct range tile_around(uintptr_t address) {
-  return range_of((void *)(address / TILE_BYTES * TILE_BYTES), TILE_BYTES);
-}
-
 static bool admit_outside(struct access access) {
   const struct team_notes *team = access.lane->team;
   struct range range = range_of((void *)access.address, access.size);
-  // amdgcn code reads its geometry there.
+  // amdgcn code reads its geometry there. The shadow is that of whatever had the address before.
   if (range_contains(range_of(team->team->launch, sizeof(struct launch)), range))
-    return true;
+    return false;
   if (!team->launch->shares_host_memory || access.address < NULL_REACH) {
     report_outside(access);
     return false;
@@ -192,9 +190,21 @@ static void detail_offset(struct access access, const struct object *object, con
   finding_origin(object);
 }
 
+static bool is_near_value(struct access access, const struct object *object) {
+  struct range near =
+      overlap_of(object->bytes, (struct range){access.address - MEMBER_REACH,
+                                               access.address + access.size + MEMBER_REACH});
+  FOR_EACH_PART (word, near, WORD_BYTES)
+    if (~PEEK(tile_of(word.begin)->states[word_index(word.begin)]) &
+        byte_mask(word.begin, range_size(word)))
+      return true;
+  return false;
+}
+
 void report_unwritten(struct access access) {
   const struct object *object = object_at(access);
-  if (!object || !finding_begin(key_of(FINDING_UNWRITTEN, access, subject_of(object))))
+  if (!object || (access.tag & TAG_PARTIAL && is_near_value(access, object)) ||
+      !finding_begin(key_of(FINDING_UNWRITTEN, access, subject_of(object))))
     return;
   finding_headline(place(access), "read of %s, which has no value on the device",
                    name_or_default(name_accessed(access, object)));

@@ -23,7 +23,7 @@ const char *accessor_text(struct access access);
 // NULL if unknown, as the object may be.
 const char *name_accessed(struct access access, const struct object *object);
 
-// Whether the access is to memory that the device may use. If not, it has been reported.
+// Whether the access is to be followed in the shadow. One that the device may not make is reported.
 bool admit(struct access access);
 
 void report_unwritten(struct access access);

@@ -7,6 +7,7 @@
 #include "running.h"
 #include "sites.h"
 
+#include <string.h>
 #include <unistd.h>
 
 // Fewer bytes in a row that nothing has written are taken for a struct's padding.
@@ -68,10 +69,39 @@ static void check_host_side(const struct operation *operation, const struct tran
   _exit(EXIT_FAILURE);
 }
 
+// The transfers that move together.
+struct convoy {
+  const struct transfer *at;
+  size_t count;
+};
+
+// Each region of Flang's uploads its arrays' descriptors again, and attaches their pointers again.
+static bool keeps_value(struct convoy convoy, const struct transfer *transfer, struct range word) {
+  size_t offset = word.begin - (uintptr_t)transfer->to;
+  struct axis rows = transfer->rows;
+  if (rows.count > 1)
+    offset = offset / rows.to_pitch * rows.from_pitch + offset % rows.to_pitch;
+  if (memcmp((void *)word.begin, transfer->from + offset, range_size(word)) == 0)
+    return true;
+  FOR_EACH (other, convoy)
+    if (other->route == ROUTE_POINTER && range_contains(range_of(other->to, other->width), word))
+      return true;
+  return false;
+}
+
+static struct clash clash_of_upload(struct convoy convoy, const struct transfer *transfer,
+                                    struct range row) {
+  for (;;) {
+    struct clash clash = running_find_clash(row, true);
+    if (!clash.position || clash.has_written || !keeps_value(convoy, transfer, clash.word))
+      return clash;
+    row.begin = clash.word.end;
+  }
+}
+
 // A kernel that is running has not been waited for.
 static void check_overtaking(const struct operation *operation, const struct transfer *transfer,
-                             const struct object *object, struct range row, bool writes) {
-  struct clash clash = running_find_clash(row, writes);
+                             const struct object *object, struct clash clash) {
   const char *position = clash.position ? deed_of(operation).position : NULL;
   if (!position || !finding_begin((struct finding_key){FINDING_RACE, position, subject_of(object)}))
     return;
@@ -111,7 +141,8 @@ static void renew(const struct operation *operation, const struct object *object
     pairing_renew(object, row);
 }
 
-static void begin_transfer(const struct operation *operation, const struct transfer *transfer) {
+static void begin_transfer(const struct operation *operation, struct convoy convoy,
+                           const struct transfer *transfer) {
   struct axis rows = transfer->rows;
   struct range to = span_of(transfer->to, transfer->width, rows.count, rows.to_pitch);
   struct range from = span_of(transfer->from, transfer->width, rows.count, rows.from_pitch);
@@ -120,10 +151,10 @@ static void begin_transfer(const struct operation *operation, const struct trans
   const struct object *target = transfer->to_device ? check_device_side(operation, to) : NULL;
   if (source)
     FOR_EACH_ROW (row, transfer, from)
-      check_overtaking(operation, transfer, source, row, false);
+      check_overtaking(operation, transfer, source, running_find_clash(row, false));
   if (target)
     FOR_EACH_ROW (row, transfer, to)
-      check_overtaking(operation, transfer, target, row, true);
+      check_overtaking(operation, transfer, target, clash_of_upload(convoy, transfer, row));
   if (source && transfer->item)
     FOR_EACH_ROW (row, transfer, from)
       check_garbage(operation, source, row);
@@ -156,7 +187,13 @@ static void end_transfer(const struct operation *operation, const struct transfe
 
 void copies_told(const struct operation *operation, enum endpoint endpoint,
                  const struct transfer *transfers, size_t count) {
-  for (const struct transfer *transfer = transfers; transfer < transfers + count; transfer++)
-    if (transfer_bytes(transfer))
-      (endpoint == ENDPOINT_BEGIN ? begin_transfer : end_transfer)(operation, transfer);
+  struct convoy convoy = {transfers, count};
+  FOR_EACH (transfer, convoy) {
+    if (!transfer_bytes(transfer))
+      continue;
+    if (endpoint == ENDPOINT_BEGIN)
+      begin_transfer(operation, convoy, transfer);
+    else
+      end_transfer(operation, transfer);
+  }
 }

@@ -128,7 +128,7 @@ static void report_leak(const struct object *object) {
   if (is_mapped)
     check_results(object, object->bytes, position, "still on the device at exit",
                   "add `target exit data map(from: ...)` or `target update from(...)`");
-  if (!finding_begin((struct finding_key){FINDING_LEAK, position, subject_of(object)}))
+  if (!finding_begin((struct finding_key){FINDING_LEAK, position, (uintptr_t)object->name}))
     return;
   finding_headline(position, "%s is still %s at exit",
                    is_mapped ? name_or_default(object->name) : "device memory",

@@ -148,7 +148,7 @@ const char *at_text(const char *position) {
 }
 
 const char *thread_text(const struct launch_notes *launch, uint32_t thread, uint32_t team_number) {
-  const char *of = team_number == UINT32_MAX ? "another team" : intern("team %u", team_number);
+  const char *of = team_number == UNKNOWN_TEAM ? "another team" : intern("team %u", team_number);
   return is_initial_thread(launch, thread) ? intern("the initial thread of %s", of)
                                            : intern("thread %u of %s", thread, of);
 }

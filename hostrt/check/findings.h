@@ -34,9 +34,9 @@ struct finding_key {
   uintptr_t subject;
 };
 
-// Its name, or without -g its size.
+// Its name, or else where it was made.
 static inline uintptr_t subject_of(const struct object *object) {
-  return (uintptr_t)object->name ?: range_size(object->bytes);
+  return (uintptr_t)(object->name ?: object->made.position);
 }
 
 // False for a repeat, which it counts. Otherwise the caller gives a headline, any details, and the

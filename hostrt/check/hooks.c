@@ -50,7 +50,9 @@ INLINE void change_states(uint8_t *states, struct unit unit, uint16_t now, uint1
 
 INLINE union record record_of(struct access access, uint8_t bytes, bool is_quiet) {
   uint32_t site = site_of(access);
-  return (union record){.time = access.lane->team->now,
+  bool signals = access.tag & TAG_ATOMIC && access.tag & TAG_WRITES;
+  return (union record){.time =
+                            signals ? stamp_of_atomic_write(access.lane) : access.lane->team->now,
                         .thread = access.lane->thread,
                         .bytes = bytes,
                         .is_atomic = !!(access.tag & TAG_ATOMIC),
@@ -103,8 +105,12 @@ INLINE bool record_write(struct access access, struct tile *tile, struct unit un
   // Writing a value again does not undo the write that first set it.
   if (!(is_quiet && write.time == own.time && write.thread == own.thread && write.bytes == bytes))
     POKE(writes->bits, own.bits);
-  if (read.is_quiet || (read.bits && !(access.tag & TAG_ATOMIC) && !(read.bytes & ~bytes)))
-    POKE(reads->bits, 0);
+  // The record of a write to part of a word lasts only until a neighbour's, so the read is kept.
+  bool keeps_read = unit.size < WORD_BYTES;
+  union record kept = keeps_read ? read : (union record){0};
+  kept.is_quiet = false;
+  if (read.is_quiet || (!keeps_read && read.bits && !(access.tag & TAG_ATOMIC)))
+    POKE(reads->bits, kept.bits);
   return is_quiet;
 }
 
@@ -202,7 +208,8 @@ INLINE bool is_covered(const struct lane_notes *lane, uintptr_t address, size_t 
 #define DEFINE_READ(size)                                                                          \
   __attribute__((noinline)) static void check_read_##size(uintptr_t address, uint32_t tag,         \
                                                           struct lane_notes *lane) {               \
-    struct access access = {lane, address, size, (tag & (TAG_SITE | TAG_MERGES)) | TAG_READS};     \
+    struct access access = {lane, address, size,                                                   \
+                            (tag & (TAG_SITE | TAG_MERGES | TAG_PARTIAL)) | TAG_READS};            \
     if (address % (size))                                                                          \
       check_words(copy_of(access), NULL, 0);                                                       \
     else                                                                                           \
@@ -223,6 +230,15 @@ void hook_read(uintptr_t address, uint32_t tag, size_t size) {
   struct lane_notes *lane = notes_of(this_lane);
   if (!is_on_stack(lane, address))
     check_words((struct access){lane, address, size, tag}, NULL, 0);
+}
+
+void hook_glance(uintptr_t address, uint32_t tag, size_t size) {
+  FOR_EACH_PART (word, range_of((void *)address, size), WORD_BYTES) {
+    uint8_t *state =
+        find_chunk(word.begin) ? &tile_of(word.begin)->states[word_index(word.begin)] : NULL;
+    if (state && PEEK(*state) & STATE_UNSEEN)
+      __atomic_fetch_and(state, ~STATE_UNSEEN, __ATOMIC_RELAXED);
+  }
 }
 
 // --- Writes ---

@@ -7,7 +7,8 @@
 #include <stdint.h>
 
 enum tag {
-  TAG_SITE = (1 << 23) - 1,
+  TAG_SITE = (1 << 22) - 1,
+  TAG_PARTIAL = 1 << 22,  // a read that may be of the padding or an unset member of a struct
   TAG_RECURSES = 1 << 23, // a call that is part of a cycle
   TAG_READS = 1 << 24,
   TAG_WRITES = 1 << 25,
@@ -24,6 +25,9 @@ void hook_copy(uintptr_t address, uint32_t tag, uintptr_t source, size_t size);
 void hook_fill(uintptr_t address, uint32_t tag, uint64_t byte, size_t size);
 void hook_atomic(uintptr_t address, uint32_t tag, uint64_t stored, size_t size);
 void hook_acquire(uintptr_t address, uint32_t tag);
+
+// For a read that the source may not make. It is not checked, but does count as taking a result.
+void hook_glance(uintptr_t address, uint32_t tag, size_t size);
 
 // Faster ones for sizes of 1, 2, 4 and 8; NULL for any other. They take the address and the tag,
 // and the second then the value.

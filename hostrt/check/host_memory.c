@@ -25,6 +25,12 @@ static void find_heap(void) {
 
 static size_t word_before(uintptr_t block) { return ((const volatile size_t *)block)[-1]; }
 
+// Most data fails this, which spares a walk through the whole heap for each copy.
+static bool may_follow_used_block(uintptr_t block, uintptr_t heap_end) {
+  size_t word = word_before(block), step = word & ~FLAGS;
+  return (word & FLAGS) == PREVIOUS_IS_USED && step > GRAIN && step <= heap_end - block + GRAIN;
+}
+
 // Data can look like that word, but not lie on the way from block to block.
 static bool is_heap_block(uintptr_t address) {
   uintptr_t block = heap_start + GRAIN;
@@ -48,7 +54,7 @@ size_t outgrown_block_size(struct range range) {
     return 0;
   if (!is_in_heap)
     return word % page == IS_MAPPING && !word_before(range.begin - sizeof word) ? size : 0;
-  return step <= heap_end - range.begin && word_before(range.begin + step) & PREVIOUS_IS_USED &&
+  return step <= heap_end - range.begin && may_follow_used_block(range.begin + step, heap_end) &&
                  is_heap_block(range.begin)
              ? size
              : 0;

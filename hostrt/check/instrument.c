@@ -4,6 +4,7 @@
 #include "jit/bitcode.h"
 #include "jit/values.h"
 #include "sites.h"
+#include "uses.h"
 
 enum { SPACE_CONSTANT = 4 };
 
@@ -67,23 +68,6 @@ static bool may_be_speculative(const struct instrumenter *self, LLVMValueRef loa
                                                        attribute_kind("dereferenceable")));
 }
 
-static LLVMValueRef only_user(LLVMValueRef value) {
-  LLVMUseRef use = LLVMGetFirstUse(value);
-  return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
-}
-
-// Whether the load is masked, merged with other bits, and stored back.
-static bool sets_bit_field(LLVMValueRef load) {
-  LLVMValueRef user = only_user(load);
-  if (!user || (opcode_of(user) != LLVMAnd && opcode_of(user) != LLVMOr) ||
-      !LLVMIsAConstantInt(LLVMGetOperand(user, 1)))
-    return false;
-  user = only_user(user);
-  if (user && opcode_of(user) == LLVMOr)
-    user = only_user(user);
-  return user && LLVMIsAStoreInst(user) && LLVMGetOperand(user, 1) == LLVMGetOperand(load, 0);
-}
-
 static void check_read(struct instrumenter *self, LLVMValueRef pointer, uint32_t tag, size_t size) {
   if (hook_for_read(size))
     call_hook(self, hook_for_read(size), pointer, tag, NULL, NULL);
@@ -95,8 +79,12 @@ static void check_read(struct instrumenter *self, LLVMValueRef pointer, uint32_t
 static void instrument_load(struct instrumenter *self, LLVMValueRef load) {
   LLVMValueRef pointer = LLVMGetOperand(load, 0);
   LLVMTypeRef type = LLVMTypeOf(load);
-  if (may_be_speculative(self, load))
+  if (may_be_speculative(self, load)) {
+    call_hook(self, (void *)hook_glance, pointer, 0, integer(self, size_of(self, load)), NULL);
     return;
+  }
+  uint32_t tag = TAG_READS | (sets_bit_field(load) ? TAG_MERGES : 0) |
+                 (may_be_part_of_copy(load) ? TAG_PARTIAL : 0);
   size_t size = size_of(self, load), step = size;
   if (LLVMGetTypeKind(type) == LLVMVectorTypeKind && size >= 4 * LLVMGetVectorSize(type))
     step = size / LLVMGetVectorSize(type);
@@ -106,7 +94,7 @@ static void instrument_load(struct instrumenter *self, LLVMValueRef load) {
     check_read(self,
                offset ? LLVMBuildGEP2(self->rewriter->builder, byte, pointer, &index, 1, "")
                       : pointer,
-               TAG_READS | (sets_bit_field(load) ? TAG_MERGES : 0), step);
+               tag, step);
   }
 }
 
@@ -196,13 +184,61 @@ static bool needs_position(LLVMValueRef callee) {
          (starts_with(name, "sim.") && (strstr(name, ".bar") || strstr(name, ".sync")));
 }
 
+// The call itself copies these.
+static void read_arguments(struct instrumenter *self, LLVMValueRef call) {
+  for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+    LLVMAttributeRef copy = LLVMGetCallSiteEnumAttribute(call, i + 1, attribute_kind("byval"));
+    if (copy && needs_check(self, LLVMGetOperand(call, i)))
+      check_read(self, LLVMGetOperand(call, i), TAG_READS,
+                 LLVMABISizeOfType(self->layout, LLVMGetTypeAttributeValue(copy)));
+  }
+}
+
+// What a function of the host's libm stores through its pointers; NULL if this calls none.
+static LLVMTypeRef math_output_type(struct instrumenter *self, LLVMValueRef call) {
+  LLVMValueRef callee = LLVMGetCalledValue(call);
+  if (!LLVMIsAConstantExpr(callee) || LLVMGetNumArgOperands(call) < 2)
+    return NULL;
+  LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(call, 0));
+  if (LLVMGetTypeKind(type) != LLVMFloatTypeKind && LLVMGetTypeKind(type) != LLVMDoubleTypeKind)
+    return NULL;
+  static const char *const with_int[] = {"frexp", "frexpf", "remquo", "remquof"};
+  for (size_t i = 0; i < COUNT_OF(with_int); i++)
+    if (callee == host_address(self->rewriter, find_math_function(with_int[i])))
+      return LLVMInt32TypeInContext(self->rewriter->context);
+  return type;
+}
+
+// That library is not instrumented. So it writes to the stack, and the caller passes that on.
+static void store_math_outputs(struct instrumenter *self, LLVMValueRef call, LLVMTypeRef type) {
+  LLVMBuilderRef builder = self->rewriter->builder;
+  for (unsigned i = 1; i < LLVMGetNumArgOperands(call); i++) {
+    LLVMValueRef pointer = LLVMGetOperand(call, i);
+    if (LLVMGetTypeKind(LLVMTypeOf(pointer)) != LLVMPointerTypeKind || !needs_check(self, pointer))
+      continue;
+    LLVMValueRef local = add_local(self->function, type);
+    LLVMPositionBuilderBefore(builder, call);
+    LLVMSetOperand(call, i, LLVMBuildPointerCast(builder, local, LLVMTypeOf(pointer), ""));
+    LLVMPositionBuilderBefore(builder, LLVMGetNextInstruction(call));
+    LLVMValueRef store = LLVMBuildStore(builder, LLVMBuildLoad2(builder, type, local, ""), pointer);
+    LLVMPositionBuilderBefore(builder, store);
+    instrument_store(self, store);
+  }
+}
+
 static void instrument_call(struct instrumenter *self, LLVMValueRef call) {
   const char *name = callee_name(call);
   bool copies = starts_with(name, "llvm.memcpy") || starts_with(name, "llvm.memmove");
-  if (copies || starts_with(name, "llvm.memset")) {
+  LLVMTypeRef math_output = math_output_type(self, call);
+  read_arguments(self, call);
+  if (math_output) {
+    store_math_outputs(self, call, math_output);
+  } else if (copies || starts_with(name, "llvm.memset")) {
     LLVMValueRef to = LLVMGetOperand(call, 0), from = LLVMGetOperand(call, 1);
     if (copies && needs_check(self, from))
-      call_hook(self, (void *)hook_read, from, TAG_READS, LLVMGetOperand(call, 2), NULL);
+      call_hook(self, (void *)hook_read, from,
+                TAG_READS | (is_optimised(self->function) ? TAG_PARTIAL : 0),
+                LLVMGetOperand(call, 2), NULL);
     if (needs_check(self, to))
       call_hook(self, copies ? (void *)hook_copy : (void *)hook_fill, to, 0, from,
                 LLVMGetOperand(call, 2));

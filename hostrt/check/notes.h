@@ -5,6 +5,8 @@
 #include "backend/sim/team.h"
 #include "objects.h"
 
+#define UNKNOWN_TEAM UINT32_MAX
+
 struct launch_notes {
   uint32_t start;       // a tick of order.h
   const char *position; // of the region
@@ -20,9 +22,9 @@ struct lane_notes {
   size_t stack_bytes;
   uint32_t thread, launch_start, team_start;
 
-  uint32_t team_known, warp_known, released; // see order.h
-  uint32_t site;                             // of the latest call or atomic operation
-  uintptr_t recursion_top;                   // the stack pointer at its outermost recursive call
+  uint32_t team_known, warp_known, before_fence, released; // see order.h
+  uint32_t site;                                           // of the latest call or atomic operation
+  uintptr_t recursion_top; // the stack pointer at its outermost recursive call
   bool has_recursed_deeply;
   struct team_notes *team;
 };

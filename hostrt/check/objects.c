@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum {
   // A wide gap catches an index that is far off, and tells whose it is. But an object between wide
@@ -70,13 +71,13 @@ void *objects_allocate(size_t size) {
 void objects_release(void *memory) {
   struct object *object = objects_find(range_of(memory, 1));
   object->is_dead = true;
-  if (object->is_spacious) {
-    spacious--;
-    shadow_erase((struct range){(uintptr_t)memory, round_up(object->bytes.end, TILE_BYTES)});
-    madvise((void *)object->reach.begin, range_size(object->reach), MADV_DONTNEED);
-  } else {
-    shadow_erase(object->bytes);
-  }
+  spacious -= object->is_spacious;
+  shadow_erase((struct range){(uintptr_t)memory,
+                              round_up(object->bytes.end, object->is_spacious ? TILE_BYTES : 1)});
+  // The quarantine keeps addresses, and no more memory than it has to.
+  struct range pages = whole_units(object->reach, getpagesize());
+  if (range_size(pages))
+    madvise((void *)pages.begin, range_size(pages), MADV_DONTNEED);
 
   pthread_rwlock_wrlock(&lock);
   struct object **place = &quarantine[released++ % QUARANTINE], *oldest = *place;

@@ -1,6 +1,5 @@
 #include "order.h"
-
-#include <stdatomic.h>
+#include "support/spin.h"
 
 enum {
   REMEMBERED_TICKS = 1 << 18,
@@ -10,11 +9,24 @@ enum {
 
 static _Atomic uint64_t ticks;
 static _Atomic uint32_t latest_launch;
-static struct owner owners[REMEMBERED_TICKS];
+
+// A thread may lose its core between two stores, for more than a lap of this ring. So each fact has
+// a word to itself, together with the tick that it is about.
+static struct {
+  uint64_t start, number, launch_start;
+} owners[REMEMBERED_TICKS];
+
+#define REMEMBER(time, fact, value)                                                                \
+  POKE(owners[(time) % REMEMBERED_TICKS].fact, (uint64_t)(time) << 32 | (value))
+
+static uint32_t recall(const uint64_t *fact, uint32_t time, uint32_t if_forgotten) {
+  uint64_t word = PEEK(*fact);
+  return word >> 32 == time ? (uint32_t)word : if_forgotten;
+}
 
 // The releases of one word. A thread learns nothing from its own, nor a team about other teams.
 struct channel {
-  atomic_flag is_busy;
+  pthread_mutex_t lock;
   uint32_t latest, team, thread;
   uint32_t by_other_thread, by_other_team; // than the one that made the latest
 };
@@ -24,15 +36,19 @@ static struct channel channels[2][1 << CHANNEL_BITS]; // the second are those of
 static uint32_t tick(struct team_notes *team) {
   team->now = ++ticks;
   team->start = team->start ?: team->now;
-  owners[team->now % REMEMBERED_TICKS] =
-      (struct owner){team->start, team->number, team->launch->start, team->now};
+  REMEMBER(team->now, start, team->start);
+  REMEMBER(team->now, number, team->number);
+  REMEMBER(team->now, launch_start, team->launch->start);
   return team->now;
 }
 
-// A thread that loses its core in `tick` may write its entry a whole lap late.
+bool is_of_other_team(const struct team_notes *team, uint32_t time) {
+  return recall(&owners[time % REMEMBERED_TICKS].start, time, team->start) != team->start;
+}
+
 struct owner order_owner(uint32_t time) {
-  struct owner owner = owners[time % REMEMBERED_TICKS];
-  return owner.time == time ? owner : (struct owner){0};
+  return (struct owner){recall(&owners[time % REMEMBERED_TICKS].number, time, UNKNOWN_TEAM),
+                        recall(&owners[time % REMEMBERED_TICKS].launch_start, time, 0)};
 }
 
 bool order_is_exhausted(void) { return ticks > UINT32_MAX; }
@@ -64,26 +80,20 @@ void order_warp_synchronises(struct warp *warp, uint64_t lanes) {
   }
 }
 
-void order_fence(struct lane_notes *lane) { lane->released = tick(lane->team); }
+void order_fence(struct lane_notes *lane) {
+  lane->before_fence = lane->team->now;
+  lane->released = tick(lane->team);
+}
 
 static struct channel *channel_of(uintptr_t address, bool is_lock) {
   return &channels[is_lock][address * 0x9e3779b97f4a7c15 >> (64 - CHANNEL_BITS)];
-}
-
-static void lock_channel(struct channel *channel) {
-  while (atomic_flag_test_and_set_explicit(&channel->is_busy, memory_order_acquire))
-    __builtin_ia32_pause();
-}
-
-static void unlock_channel(struct channel *channel) {
-  atomic_flag_clear_explicit(&channel->is_busy, memory_order_release);
 }
 
 void order_release(const struct lane_notes *lane, uintptr_t address, bool is_unlock) {
   if (!lane->released)
     return;
   struct channel *channel = channel_of(address, is_unlock);
-  lock_channel(channel);
+  lock_soon(&channel->lock);
   bool is_other_team = channel->team != lane->team_start;
   uint32_t older = MIN(channel->latest, lane->released);
   if (is_other_team)
@@ -95,18 +105,18 @@ void order_release(const struct lane_notes *lane, uintptr_t address, bool is_unl
     channel->thread = lane->thread;
     POKE(channel->latest, lane->released);
   }
-  unlock_channel(channel);
+  pthread_mutex_unlock(&channel->lock);
 }
 
 static void acquire(struct lane_notes *lane, struct channel *channel, uint32_t *of_other_teams) {
   if (PEEK(channel->latest) < lane->launch_start)
     return;
-  lock_channel(channel);
+  lock_soon(&channel->lock);
   bool is_own_team = channel->team == lane->team_start;
   bool is_own = is_own_team && channel->thread == lane->thread;
   lane->team_known = MAX(lane->team_known, is_own ? channel->by_other_thread : channel->latest);
   *of_other_teams = MAX(*of_other_teams, is_own_team ? channel->by_other_team : channel->latest);
-  unlock_channel(channel);
+  pthread_mutex_unlock(&channel->lock);
 }
 
 // What earlier teams have left at a team-shared address is nothing to this one.

@@ -30,19 +30,25 @@ void order_acquire(struct lane_notes *lane, uintptr_t address);
 
 // The team that a tick belongs to.
 struct owner {
-  _Alignas(16) uint32_t start; // 0 if that is forgotten
-  uint32_t number;
-  uint32_t launch_start;
-  uint32_t time;
+  uint32_t number;       // UNKNOWN_TEAM if that is forgotten
+  uint32_t launch_start; // 0 likewise
 };
 struct owner order_owner(uint32_t time);
+// False if that is forgotten. What reaches a thread from other teams counts within its own as well,
+// so this can only hide a race.
+bool is_of_other_team(const struct team_notes *team, uint32_t time);
 
 // After 2^32 ticks, stamps mean nothing.
 bool order_is_exhausted(void);
 
 static inline bool is_of_team(const struct team_notes *team, uint32_t time) {
-  return time == team->now ||
-         (time >= team->start && (order_owner(time).start ?: team->start) == team->start);
+  return time == team->now || (time >= team->start && !is_of_other_team(team, time));
+}
+
+// A thread that has seen an atomic write comes after that write too, not only after the flush that
+// goes with it. So the write is stamped as if it were before the flush.
+static inline uint32_t stamp_of_atomic_write(const struct lane_notes *lane) {
+  return lane->released > lane->team_known ? lane->before_fence : lane->team->now;
 }
 
 static inline __attribute__((always_inline)) enum order

@@ -85,7 +85,7 @@ void pairing_compare(uintptr_t address, uint32_t time) {
   pthread_mutex_t *lock = &locks[address / TILE_BYTES % LOCKS];
   pthread_mutex_lock(lock);
   if (*compared < time) {
-    struct range rest = range_of((void *)(address / TILE_BYTES * TILE_BYTES), TILE_BYTES);
+    struct range rest = tile_around(address);
     for (const struct object *object; (object = objects_find(rest));
          rest.begin = object->reach.end) {
       struct range part = overlap_of(rest, object->bytes);

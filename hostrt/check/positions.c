@@ -1,5 +1,6 @@
 // A memory routine gets no position from the compiler, and Flang's lack the file. But the address
-// that the call returns to is in the host's debug information. Such a position is "@ADDRESS REST".
+// that the call returns to is in the host's debug information. Such a position is
+// "@OFFSET'FILE'REST", which still holds when that file has been unloaded.
 #include "positions.h"
 #include "sites.h"
 
@@ -12,22 +13,20 @@
 
 const char *host_position(const struct activity *source) {
   struct position_text known = position_text(source);
-  return strchr(known.text, ':') || !source->caller ? intern("%s", known.text)
-                                                    : intern("@%p %s", source->caller, known.text);
+  struct dl_find_object object;
+  if (strchr(known.text, ':') || _dl_find_object((void *)source->caller, &object) != 0 ||
+      strchr(object.dlfo_link_map->l_name, '\''))
+    return intern("%s", known.text);
+  const struct link_map *map = object.dlfo_link_map;
+  return intern("@%lx'%s'%s", (uintptr_t)source->caller - 1 - map->l_addr, map->l_name, known.text);
 }
 
-// NULL if binutils' addr2line is not there, or does not know.
-static const char *look_up(const char *call) {
-  struct dl_find_object object;
-  if (_dl_find_object((void *)call, &object) != 0)
-    return NULL;
-  const struct link_map *map = object.dlfo_link_map;
-  const char *path = *map->l_name ? map->l_name : intern("/proc/%d/exe", getpid());
-  if (strchr(path, '\''))
-    return NULL;
+// NULL if binutils' addr2line is not there, or does not know. The program itself has no `path`.
+static const char *look_up(const char *path, uintptr_t offset) {
+  path = *path ? path : intern("/proc/%d/exe", getpid());
+  const char *command = intern("addr2line -e '%s' %#lx 2>/dev/null", path, offset);
   // NOLINTNEXTLINE(bugprone-command-processor): the path is quoted.
-  FILE *pipe = popen(
-      intern("addr2line -e '%s' %#lx 2>/dev/null", path, (uintptr_t)call - map->l_addr), "re");
+  FILE *pipe = popen(command, "re");
   char file[512];
   unsigned line = 0;
   if (pipe) {
@@ -50,9 +49,10 @@ static const char *resolve(const char *position) {
   FOR_EACH (answer, answers)
     line = answer->position == position ? answer->line : line;
   if (!line) {
-    char *rest;
-    const char *after_call = (const char *)strtoul(position + 1, &rest, 16);
-    line = look_up(after_call - 1) ?: intern("%s", rest + 1);
+    char *path;
+    uintptr_t offset = strtoul(position + 1, &path, 16);
+    int length = (int)strcspn(++path, "'");
+    line = look_up(intern("%.*s", length, path), offset) ?: intern("%s", path + length + 1);
     PUSH(answers, (struct answer){position, line});
   }
   pthread_mutex_unlock(&lock);

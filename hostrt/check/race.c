@@ -1,7 +1,10 @@
 // The report of a data race.
 #include "access.h"
 #include "findings.h"
+#include "positions.h"
 #include "sites.h"
+
+#include <string.h>
 
 // Up to the size of a complex number.
 enum { LARGEST_SCALAR = 16 };
@@ -35,6 +38,15 @@ static const char *verb(bool writes, bool is_atomic, bool is_past) {
                 writes ? (is_past ? "wrote" : "writes") : (is_past ? "read" : "reads"));
 }
 
+// For `lastprivate` on `distribute`, Clang has each thread of the last team store the same result.
+static bool is_by_directive(struct access access, struct race race) {
+  const struct team_notes *team = access.lane->team;
+  return team->team->launch->grid.teams > 1 && race.has_earlier_written &&
+         is_of_team(team, race.earlier.time) &&
+         strcmp(shown_position(position_of(team, site_of(access))),
+                shown_position(team->launch->position)) == 0;
+}
+
 void report_race(struct access access, struct race race) {
   struct team_notes *team = access.lane->team;
   // Where all threads run a team's sequential part, compiled code has each set the team's
@@ -45,7 +57,7 @@ void report_race(struct access access, struct race race) {
     return;
   const struct object *object = is_shared ? NULL : object_at(access);
   bool is_local = is_shared || (object && object->kind == OBJECT_RUNTIME);
-  if ((race.is_harmless && is_local) || order_is_exhausted())
+  if ((race.is_harmless && (is_local || is_by_directive(access, race))) || order_is_exhausted())
     return;
   enum finding_kind kind = race.order == ORDERED_BY_LOCK ? FINDING_LOCK_BETWEEN_TEAMS
                            : race.is_harmless            ? FINDING_HARMLESS_RACE
@@ -65,8 +77,8 @@ void report_race(struct access access, struct race race) {
                    name);
   struct owner other = order_owner(race.earlier.time);
   bool is_between_teams = !is_of_team(team, race.earlier.time);
-  uint32_t other_team = !is_between_teams ? team->number : other.start ? other.number : UINT32_MAX;
-  bool is_between_regions = other.start && other.launch_start != team->launch->start;
+  uint32_t other_team = is_between_teams ? other.number : team->number;
+  bool is_between_regions = other.launch_start && other.launch_start != team->launch->start;
   bool is_part = object && !is_local && range_size(object->bytes) > access.size;
   finding_detail("%s %s %s", accessor_text(access),
                  verb(access.tag & TAG_WRITES, access.tag & TAG_ATOMIC, false),

@@ -26,9 +26,9 @@ static struct clash clash_with(union record record, struct range word, bool has_
     return (struct clash){0};
   struct owner owner = order_owner(record.time);
   FOR_EACH (launch, launches)
-    if (owner.launch_start == (*launch)->start)
+    if (owner.launch_start == (*launch)->start && !order_is_exhausted())
       return (struct clash){(*launch)->position, record,
-                            thread_text(*launch, record.thread, owner.number), has_written};
+                            thread_text(*launch, record.thread, owner.number), has_written, word};
   return (struct clash){0};
 }
 

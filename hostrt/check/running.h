@@ -12,9 +12,10 @@ struct clash {
   union record record;
   const char *thread;
   bool has_written;
+  struct range word;
 };
 
-// An access of one of them, not atomic, that conflicts with reading or writing the range.
+// The first access of one of them, not atomic, that conflicts with reading or writing the range.
 struct clash running_find_clash(struct range range, bool writes);
 
 #endif

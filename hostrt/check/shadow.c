@@ -28,8 +28,7 @@ static void mark_part_of_word(struct range part, uint8_t clear, uint8_t set) {
 }
 
 void shadow_mark(struct range range, uint8_t clear, uint8_t set) {
-  struct range words = {MIN(round_up(range.begin, WORD_BYTES), range.end), 0};
-  words.end = MAX(range.end / WORD_BYTES * WORD_BYTES, words.begin);
+  struct range words = whole_units(range, WORD_BYTES);
   mark_part_of_word((struct range){range.begin, words.begin}, clear, set);
   mark_part_of_word((struct range){words.end, range.end}, clear, set);
   FOR_EACH_PART (part, words, TILE_BYTES) {
@@ -86,8 +85,7 @@ void shadow_erase(struct range range) {
     struct chunk *chunk = find_chunk(part.begin);
     if (!chunk)
       continue;
-    struct range tiles = {MIN(round_up(part.begin, TILE_BYTES), part.end), 0};
-    tiles.end = MAX(part.end / TILE_BYTES * TILE_BYTES, tiles.begin);
+    struct range tiles = whole_units(part, TILE_BYTES);
     erase_words(tile_of(part.begin), (struct range){part.begin, tiles.begin});
     erase_words(tile_of(part.end - 1), (struct range){tiles.end, part.end});
     if (range_size(tiles))

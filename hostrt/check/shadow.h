@@ -68,6 +68,10 @@ static inline struct tile *tile_of(uintptr_t address) {
   return &(find_chunk(address) ?: make_chunk(address))->tiles[tile_index(address)];
 }
 
+static inline struct range tile_around(uintptr_t address) {
+  return range_of((void *)(address / TILE_BYTES * TILE_BYTES), TILE_BYTES);
+}
+
 static inline union record *record_at(union record records[2][TILE_WORDS / 2], uintptr_t address) {
   return &records[word_index(address) % 2][word_index(address) / 2];
 }
@@ -92,6 +96,12 @@ static inline size_t range_size(struct range range) { return range.end - range.b
 
 static inline struct range overlap_of(struct range a, struct range b) {
   return (struct range){MAX(a.begin, b.begin), MIN(a.end, b.end)};
+}
+
+// What is left of a range without the partial units at its ends. It lies within the range.
+static inline struct range whole_units(struct range range, size_t unit) {
+  uintptr_t begin = MIN(round_up(range.begin, unit), range.end);
+  return (struct range){begin, MAX(range.end / unit * unit, begin)};
 }
 
 // Clears and sets bits in the state of each word that the range touches. STATE_UNWRITTEN concerns

@@ -1,6 +1,7 @@
 #include "sites.h"
 #include "core/report.h"
 #include "jit/values.h"
+#include "uses.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <pthread.h>
@@ -111,14 +112,12 @@ static const char *related_line(LLVMValueRef value, bool goes_forward, int steps
 }
 
 // The optimiser takes the line and the type from a load that it moves out of a loop or a branch.
-// Inlining then gives it the line of the call.
+// Inlining then gives it the line of the call, and a branch that becomes a choice gives it its own.
 static bool may_have_moved(const struct site_reader *reader, LLVMValueRef load) {
   unsigned tbaa = LLVMGetMDKindIDInContext(reader->context, "tbaa", strlen("tbaa"));
   struct place place = place_accessed(load);
   return (LLVMIsAArgument(place.base) || LLVMIsAGlobalVariable(place.base)) && !place.stride &&
-         !LLVMGetMetadata(load, tbaa) &&
-         !LLVMGetEnumAttributeAtIndex(function_of(load), LLVMAttributeFunctionIndex,
-                                      attribute_kind("optnone"));
+         !LLVMGetMetadata(load, tbaa) && is_optimised(function_of(load));
 }
 
 void site_reader_advance(struct site_reader *reader, LLVMValueRef instruction) {
@@ -130,7 +129,7 @@ void site_reader_advance(struct site_reader *reader, LLVMValueRef instruction) {
   const char *own = own_line(instruction), *position = own;
   if (reader->has_moved || (!own && pointer_operand(instruction) >= 0))
     position = later_line(own, related_line(instruction, is_load, MOST_STEPS));
-  reader->has_moved &= !own || position != own;
+  reader->has_moved = reader->has_moved && (!own || position != own || may_be_dropped(instruction));
   reader->position = position ?: reader->position;
 }
 

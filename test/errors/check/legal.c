@@ -1,9 +1,12 @@
 // The checker says nothing about code that only looks like a bug.
 // REQUIRES: sim
-// RUN: %compile -g && env FERRY_CHECK=strict %t 2>&1 | %findings
-// RUN: %compile && env FERRY_CHECK=strict %t 2>&1 | %findings
+// RUN: %compile -g -lm && env FERRY_CHECK=strict %t 2>&1 | %findings
+// RUN: %compile -lm && env FERRY_CHECK=strict %t 2>&1 | %findings
 // CHECK: the checker found 0 errors and 0 warnings
+#include "Inputs/hold.h"
 #include "errors.h"
+
+#include <math.h>
 
 enum { N = 300 };
 
@@ -26,6 +29,128 @@ static void padding_and_bit_fields(void) {
     second.value += first.tag + first.low + first.high + first.value;
   }
   EXPECT_EQ(second.high, 3);
+}
+
+// The optimiser copies such a struct member by member, with the padding and what was never set.
+static void partly_set_structs(int n) {
+  struct cell {
+    int number;
+    double value;
+    bool has_extra;
+    double extra;
+  } *from = malloc(n * sizeof *from), *to = malloc(n * sizeof *to);
+#pragma omp target data map(alloc : from[0 : n]) map(from : to[0 : n])
+  {
+#pragma omp target teams distribute parallel for
+    for (int i = 0; i < n; i++)
+      from[i].number = i, from[i].value = 1, from[i].has_extra = false;
+#pragma omp target teams distribute parallel for
+    for (int i = 0; i < n; i++) {
+      struct cell cell = from[i];
+      cell.value += cell.number;
+      if (cell.has_extra)
+        cell.extra += 1;
+      to[i] = cell;
+    }
+  }
+  EXPECT(to[4].value == 5);
+  free(from), free(to);
+}
+
+static void read_under_a_condition(int choice) {
+  int unset[2] = {0}, result;
+#pragma omp target map(alloc : unset) map(from : result)
+  result = choice ? unset[1] : 7;
+  EXPECT_EQ(result, 7);
+}
+
+static void results_of_libm(void) {
+  double whole[N], total = 0;
+  int exponents[N];
+#pragma omp target data map(alloc : whole, exponents)
+  {
+#pragma omp target teams distribute parallel for
+    for (int i = 0; i < N; i++)
+      modf(2.5 + frexp(4 + i % 2, &exponents[i]), &whole[i]);
+#pragma omp target teams distribute parallel for reduction(+ : total)
+    for (int i = 0; i < N; i++)
+      total += whole[i] + exponents[i];
+  }
+  EXPECT(total == 6 * N);
+}
+
+struct row {
+  long values[6];
+};
+
+__attribute__((noinline)) long sum_of(struct row row) {
+  long sum = 0;
+  for (int i = 0; i < 6; i++)
+    sum += row.values[i];
+  return sum;
+}
+
+static void passed_by_value(void) {
+  struct row row;
+  long result;
+#pragma omp target data map(alloc : row)
+  {
+#pragma omp target
+    row = (struct row){{1, 2, 3, 4, 5, 6}};
+#pragma omp target map(from : result)
+    result = sum_of(row);
+  }
+  EXPECT_EQ(result, 21);
+}
+
+static void last_iteration(void) {
+  int last;
+#pragma omp target teams distribute parallel for lastprivate(last) map(from : last)
+  for (int i = 0; i < N; i++)
+    last = i;
+  EXPECT_EQ(last, N - 1);
+}
+
+static void receiver_resets_the_flag(int flag, int message) {
+#pragma omp target parallel num_threads(2 * WARP_SIZE) map(flag, message)
+  if (omp_get_thread_num() == 0) {
+    message = 1;
+#pragma omp flush
+    __atomic_store_n(&flag, 1, __ATOMIC_RELAXED);
+  } else if (omp_get_thread_num() == WARP_SIZE) {
+    while (!__atomic_load_n(&flag, __ATOMIC_RELAXED))
+      ;
+#pragma omp flush
+    message++;
+    flag = 0;
+  }
+  EXPECT_EQ(message + flag, 2);
+}
+
+// As each region of Flang's does with an array's descriptor.
+static void upload_that_changes_nothing(void) {
+  static int values[2] = {3, 4};
+  struct view {
+    int *values, index;
+  } view = {values, 1};
+  int result;
+#pragma omp target data map(to : view, view.values[0 : 2])
+#pragma omp parallel sections num_threads(2)
+  {
+#pragma omp section
+#pragma omp target map(from : result)
+    {
+      result = view.values[view.index];
+      hold_region();
+    }
+#pragma omp section
+    {
+      await_held_region();
+#pragma omp target update to(view)
+      let_region_end();
+    }
+  }
+  EXPECT_EQ(result, 4);
 }
 
 static void neighbouring_bytes(void) {
@@ -95,6 +220,13 @@ static void host_frees_early(void) {
 
 int main(void) {
   padding_and_bit_fields();
+  partly_set_structs(N);
+  read_under_a_condition(0);
+  results_of_libm();
+  passed_by_value();
+  last_iteration();
+  receiver_resets_the_flag(0, 0);
+  upload_that_changes_nothing();
   neighbouring_bytes();
   overlapping_move();
   one_thread_owns_a_scalar(0, 3);

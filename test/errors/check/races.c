@@ -1,6 +1,7 @@
 // The checker reports data races between threads, between teams, and between a copy and a region.
 // REQUIRES: sim
 // RUN: %compile -g && not %t 2>&1 | %findings
+#include "Inputs/hold.h"
 #include "errors.h"
 
 enum { N = 100 };
@@ -79,6 +80,14 @@ static void half_atomic(void) {
   }
 }
 
+// CHECK: error: races.c:{{[0-9]+}}: data race on 'counts'
+static void bytes_of_one_word(void) {
+  char counts[4] = {0};
+#pragma omp target parallel for map(counts)
+  for (int i = 0; i < N; i++)
+    counts[i % 4]++;
+}
+
 // The loop would fit one team.
 // CHECK: warning: races.c:[[#@LINE+5]]: only a lock or `critical` guards 'sum' between teams
 static void lock_between_teams(void) {
@@ -95,30 +104,24 @@ static void same_value(int flag) {
     flag = 1;
 }
 
-// CHECK: error: races.c:[[#@LINE+21]]: data race on 'b', between a copy and a region
-// CHECK-NEXT: it is copied to the host while the region at races.c:[[#@LINE+8]] is running
-// CHECK-NEXT: has written it at races.c:[[#@LINE+9]]
+// CHECK: error: races.c:[[#@LINE+16]]: data race on 'b', between a copy and a region
+// CHECK-NEXT: it is copied to the host while the region at races.c:[[#@LINE+7]] is running
+// CHECK-NEXT: has written it at races.c:[[#@LINE+8]]
 static void copy_overtakes_region(void) {
-  static int has_started, may_end;
-#pragma omp target data map(b, has_started, may_end)
+#pragma omp target data map(b)
 #pragma omp parallel sections num_threads(2)
   {
 #pragma omp section
-#pragma omp target map(has_started, may_end)
+#pragma omp target
     {
       b[0] = -1;
-      __atomic_store_n(&has_started, 1, __ATOMIC_SEQ_CST);
-      while (!__atomic_load_n(&may_end, __ATOMIC_SEQ_CST))
-        omp_get_wtime();
+      hold_region();
     }
 #pragma omp section
     {
-      while (!__atomic_load_n(&has_started, __ATOMIC_RELAXED)) {
-#pragma omp target update from(has_started)
-      }
+      await_held_region();
 #pragma omp target update from(b)
-      may_end = 1;
-#pragma omp target update to(may_end)
+      let_region_end();
     }
   }
 }
@@ -147,7 +150,7 @@ static void two_regions(void) {
   }
 }
 
-// CHECK: the checker found 8 errors and 2 warnings
+// CHECK: the checker found 9 errors and 2 warnings
 int main(void) {
   no_reduction();
   no_private();
@@ -155,6 +158,7 @@ int main(void) {
   no_barrier();
   different_locks();
   half_atomic();
+  bytes_of_one_word();
   lock_between_teams();
   same_value(0);
   copy_overtakes_region();
