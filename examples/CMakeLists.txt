@@ -10,3 +10,7 @@ function(add_mpi_example name library)
     VERBATIM)
   add_custom_target(${name}-example ALL DEPENDS ${program})
 endfunction()
+
+if(TARGET ferry-collective)
+  add_mpi_example(adasum ferry-collective)
+endif()

@@ -18,7 +18,13 @@ function(add_ferry_library folder)
   add_dependencies(${name} ferry-plugin)
 endfunction()
 
+add_ferry_library(reduce)
+
 if(MPI_C_FOUND)
+  add_ferry_library(collective MPI::MPI_C)
+  # So that a program names one archive.
+  target_sources(ferry-collective PRIVATE $<TARGET_OBJECTS:ferry-reduce>)
+
   # For the examples and the tests.
   list(TRANSFORM MPI_C_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE includes)
   list(JOIN includes " " includes)
