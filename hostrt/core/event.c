@@ -11,6 +11,8 @@ void observe(const struct observer *observer) {
   observers.at[observers.count] = observer;
   if (!observer->allows_ahead)
     observers.forbid_ahead = true;
+  if (observer->items)
+    observers.want_items = true;
   observers.count++;
   pthread_mutex_unlock(&lock);
 }

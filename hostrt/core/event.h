@@ -81,7 +81,8 @@ enum route {
 
 // A copy as the program sees it: `width` bytes, `rows.count` times.
 struct transfer {
-  const struct list_item *item;           // NULL in a routine, and for ROUTE_POINTER
+  // NULL in a routine, and for ROUTE_POINTER. An observer without `items` may read only its name.
+  const struct list_item *item;
   struct device *to_device, *from_device; // NULL is the host
   char *to;
   const char *from;
@@ -187,7 +188,7 @@ void tell_device_opened(struct device *device);
 extern __attribute__((visibility("hidden"))) struct observers {
   _Atomic size_t count;
   const struct observer *at[MOST_OBSERVERS];
-  bool forbid_ahead;
+  bool forbid_ahead, want_items;
 } observers;
 
 static inline bool is_observed(void) { return __builtin_expect(observers.count != 0, false); }

@@ -3,6 +3,7 @@
 struct journal {
   struct operation operation;
   enum item_step step;
+  bool describes_items;
   struct list_item *items;           // one for each of the construct's
   struct launch_argument *arguments; // as many at most, in the same block
   VECTOR(struct transfer) transfers;
@@ -14,7 +15,8 @@ struct journal *journal_create(enum operation_kind kind, struct device *device) 
   struct journal *journal = allocated(malloc(sizeof *journal));
   *journal = (struct journal){.step = kind == OPERATION_EXIT_DATA ? ITEMS_LEFT
                                       : kind == OPERATION_UPDATE  ? ITEMS_FOUND
-                                                                  : ITEMS_ENTERED};
+                                                                  : ITEMS_ENTERED,
+                              .describes_items = observers.want_items};
   operation_begin(&journal->operation, kind, device);
   return journal;
 }
@@ -66,8 +68,8 @@ static struct list_item *items_of(struct construct *construct) {
     journal->items =
         allocated(malloc(count * (sizeof(struct list_item) + sizeof(struct launch_argument))));
     journal->arguments = (struct launch_argument *)(journal->items + count);
-    FOR_EACH (item, construct->items)
-      journal->items[item - construct->items.at].device = NULL;
+    for (size_t i = 0; journal->describes_items && i < count; i++)
+      journal->items[i].device = NULL;
   }
   return journal->items;
 }
@@ -77,6 +79,8 @@ static struct list_item *entry_of(struct construct *construct, const struct item
 }
 
 void journal_item(struct construct *construct, const struct item *item) {
+  if (!construct->journal->describes_items)
+    return;
   struct list_item *entry = entry_of(construct, item);
   enum item_step step = construct->journal->step;
   *entry = describe_item(item);
@@ -86,6 +90,8 @@ void journal_item(struct construct *construct, const struct item *item) {
 
 // An item that a visit has let go of was noted then.
 void journal_items(struct construct *construct) {
+  if (!construct->journal->describes_items)
+    return;
   FOR_EACH (item, construct->items)
     if (item->mapping || !entry_of(construct, item)->device || item->private_copy)
       journal_item(construct, item);
@@ -93,7 +99,7 @@ void journal_items(struct construct *construct) {
 
 static void tell_items(const struct construct *construct) {
   const struct journal *journal = construct->journal;
-  if (construct->items.count)
+  if (construct->items.count && journal->describes_items)
     NOTIFY(items, &journal->operation, journal->step, journal->items, construct->items.count);
 }
 
@@ -114,8 +120,11 @@ void journal_copy(struct construct *construct, const struct item *item, enum dir
                   void *host, void *device, size_t size) {
   bool is_upload = direction == HOST_TO_DEVICE, is_strided = item && item->pitch;
   size_t pitch = is_strided ? item->pitch : size;
+  struct list_item *entry = item ? entry_of(construct, item) : NULL;
+  if (entry)
+    entry->name = item->name;
   PUSH(construct->journal->transfers,
-       (struct transfer){.item = item ? entry_of(construct, item) : NULL,
+       (struct transfer){.item = entry,
                          .to_device = is_upload ? construct->device : NULL,
                          .from_device = is_upload ? NULL : construct->device,
                          .to = is_upload ? device : host,
@@ -179,6 +188,7 @@ void journal_before_launch(struct construct *construct, const struct kernel *ker
                            struct item **parameters, void **values, size_t count, uint64_t results,
                            union ferry_launch *facts) {
   struct journal *journal = construct->journal;
+  items_of(construct);
   struct launch_argument *arguments = journal->arguments;
   for (size_t i = 1; i < count; i++)
     arguments[i - 1] = (struct launch_argument){entry_of(construct, parameters[i]), values[i],

@@ -6,7 +6,7 @@
 
 // Raised with every change to this file: the device runtime is linked into users' programs, which
 // may later meet another libferry.
-#define FERRY_LAYOUT_VERSION 6
+#define FERRY_LAYOUT_VERSION 7
 
 // --- What Clang 22 emits ---
 
@@ -141,6 +141,7 @@ struct ferry_workspace {
   struct ferry_lap {
     uint64_t begin, end; // on the steady counter
   } laps[FERRY_LAPS];
+  uint32_t has_started_all; // marks the newest timed kernel whose last team has started
   // The kernel finds these without a load.
   _Alignas(256) uint32_t near_arrivals[FERRY_NEAR_GROUPS];
   char near_slots[FERRY_NEAR_SLOT_BYTES];
