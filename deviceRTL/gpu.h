@@ -65,6 +65,10 @@ INLINE void gpu_flush_to_host(void) {}
 
 INLINE void gpu_pause(void) { __asm__ volatile("nanosleep.u32 64;" ::: "memory"); }
 
+INLINE void gpu_pause_for(uint32_t pauses) {
+  __asm__ volatile("nanosleep.u32 %0;" ::"r"(64 * pauses) : "memory");
+}
+
 // Adds 1, releasing and acquiring at device scope. A fence on either side would wait twice.
 INLINE uint32_t gpu_count_in(uint32_t *counter) {
   uint32_t before;
@@ -91,6 +95,11 @@ INLINE bool gpu_try_barrier_of(uint32_t threads) {
 
 INLINE uint32_t gpu_shuffle_down(uint64_t lanes, uint32_t value, uint32_t delta, uint32_t width) {
   return __nvvm_shfl_sync_down_i32(lanes, value, delta, (32 - width) << 8 | 31);
+}
+
+// `lane` is one of `lanes`.
+INLINE uint32_t gpu_shuffle(uint64_t lanes, uint32_t value, uint32_t lane) {
+  return __nvvm_shfl_sync_idx_i32(lanes, value, lane, 31);
 }
 
 #elif defined(__AMDGPU__)
@@ -120,6 +129,9 @@ INLINE void gpu_flush_to_host(void) { gpu_fence(SCOPE_SYSTEM); }
 
 INLINE void gpu_pause(void) { __gpu_thread_suspend(); }
 
+// The whole wave would sleep, with any lane that has no time to lose.
+INLINE void gpu_pause_for(uint32_t pauses) { gpu_pause(); }
+
 INLINE uint32_t gpu_count_in(uint32_t *counter) {
   gpu_release(SCOPE_DEVICE);
   return __scoped_atomic_fetch_add(counter, 1, __ATOMIC_ACQUIRE, SCOPE_DEVICE);
@@ -139,6 +151,10 @@ INLINE bool gpu_try_barrier_of(uint32_t threads) { return false; }
 INLINE uint32_t gpu_shuffle_down(uint64_t lanes, uint32_t value, uint32_t delta, uint32_t width) {
   uint32_t lane = __gpu_lane_id() & (width - 1);
   return __gpu_shuffle_idx_u32(lanes, lane + delta < width ? lane + delta : lane, value, width);
+}
+
+INLINE uint32_t gpu_shuffle(uint64_t lanes, uint32_t value, uint32_t lane) {
+  return __gpu_shuffle_idx_u32(lanes, lane, value, gpu_warp_size());
 }
 
 #endif

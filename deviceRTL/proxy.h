@@ -1,6 +1,6 @@
 // Messages to the host.
-#ifndef FERRY_PROXY_H
-#define FERRY_PROXY_H
+#ifndef FERRY_MESSAGES_H
+#define FERRY_MESSAGES_H
 
 #include "state.h"
 

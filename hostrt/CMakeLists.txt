@@ -17,6 +17,7 @@ target_include_directories(ferry-core PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 file(GLOB entry CONFIGURE_DEPENDS entry/*.c)
 file(GLOB_RECURSE observers CONFIGURE_DEPENDS observe/*.c)
 add_library(ferry SHARED ${entry} ${observers})
+set_source_files_properties(entry/warp.c PROPERTIES COMPILE_OPTIONS -fopenmp)
 target_link_libraries(ferry PRIVATE ferry-core)
 # Its own threads outlive a dlclose.
 target_link_options(ferry PRIVATE LINKER:-z,nodelete)

@@ -17,7 +17,9 @@ enum ferry_status {
   FERRY_NULL_POINTER,
   FERRY_NOT_DEVICE_MEMORY,
   FERRY_OUT_OF_MEMORY,
-  FERRY_MPI_FAILED
+  FERRY_MPI_FAILED,
+  FERRY_MPI_NOT_READY,
+  FERRY_UNSUPPORTED
 };
 
 // The types of arrays' elements.
@@ -40,6 +42,9 @@ enum ferry_type {
   FERRY_E5M2,
   FERRY_E5M2FNUZ
 };
+
+// The minimum and maximum are NaN if an operand is, and take -0 to be less than +0.
+enum ferry_reduction { FERRY_REDUCE_SUM, FERRY_REDUCE_MIN, FERRY_REDUCE_MAX };
 
 // 0 if there is no such type.
 static inline size_t ferry_type_size(enum ferry_type type) {

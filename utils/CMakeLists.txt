@@ -34,7 +34,7 @@ add_custom_target(simulator-mark ALL DEPENDS ${mark})
 
 set(include ${PROJECT_SOURCE_DIR}/include)
 file(GLOB_RECURSE public_headers CONFIGURE_DEPENDS RELATIVE ${include} ${include}/*.h)
-list(REMOVE_ITEM public_headers ferry/layout.h)
+list(REMOVE_ITEM public_headers ferry/folds.h ferry/layout.h)
 foreach(header ${public_headers})
   configure_file(${include}/${header} ${PROJECT_BINARY_DIR}/include/${header} COPYONLY)
 endforeach()

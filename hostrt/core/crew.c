@@ -1,50 +1,14 @@
 #include "crew.h"
 #include "settings.h"
+#include "support/threads.h"
 #include "support/util.h"
 
-#include <omp.h>
-#include <signal.h>
 #include <unistd.h>
 
 void crew_init(struct crew *crew) { *crew = (struct crew){.lock = PTHREAD_MUTEX_INITIALIZER}; }
 
-// --- Where helpers may run ---
-
-// Where OpenMP binds threads, the caller has one place, and the process has them all.
-static void add_places(cpu_set_t *cpus) {
-  for (int place = 0; place < omp_get_num_places(); place++) {
-    int count = omp_get_place_num_procs(place);
-    int *members = NEW_ARRAY(int, count);
-    omp_get_place_proc_ids(place, members);
-    for (int i = 0; i < count; i++)
-      CPU_SET(members[i], cpus);
-    free(members);
-  }
-}
-
-// A kernel without NUMA has no such files, and one node.
-static void keep_callers_node(cpu_set_t *cpus) {
-  unsigned node = 0;
-  getcpu(NULL, &node);
-  cpu_set_t near = {0};
-  for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
-    if (!CPU_ISSET(cpu, cpus))
-      continue;
-    char path[64];
-    snprintf(path, sizeof path, "/sys/devices/system/node/node%u/cpu%d", node, cpu);
-    if (access(path, F_OK) == 0)
-      CPU_SET(cpu, &near);
-  }
-  if (CPU_COUNT(&near))
-    *cpus = near;
-}
-
 static void set_up(struct crew *crew) {
-  CPU_ZERO(&crew->cpus);
-  sched_getaffinity(0, sizeof crew->cpus, &crew->cpus);
-  if (omp_get_proc_bind() != omp_proc_bind_false)
-    add_places(&crew->cpus);
-  keep_callers_node(&crew->cpus);
+  crew->cpus = cpus_for_helpers();
   crew->most_helpers = MIN(settings()->copy_threads, MAX((uint64_t)CPU_COUNT(&crew->cpus), 1)) - 1;
   crew->started = crew->asleep = 0;
   sem_init(&crew->alarm, 0, 0);
@@ -55,22 +19,6 @@ static void set_up(struct crew *crew) {
 
 static void *help(void *argument);
 
-// The program's signals are for its own threads. A fault goes to the thread that causes it.
-static void start_helper(struct crew *crew) {
-  sigset_t blocked;
-  sigfillset(&blocked);
-  sigdelset(&blocked, SIGSEGV);
-  sigdelset(&blocked, SIGBUS);
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setsigmask_np(&attributes, &blocked);
-  pthread_attr_setaffinity_np(&attributes, sizeof crew->cpus, &crew->cpus);
-  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-  pthread_t thread;
-  pthread_create(&thread, &attributes, help, crew);
-  pthread_attr_destroy(&attributes);
-}
-
 // Wakes or starts one helper if too few are up. A lost race only leaves that to the next call.
 static void rouse(struct crew *crew) {
   uint32_t asleep = crew->asleep, started = crew->started;
@@ -79,7 +27,7 @@ static void rouse(struct crew *crew) {
   if (asleep && atomic_compare_exchange_strong(&crew->asleep, &asleep, asleep - 1))
     sem_post(&crew->alarm);
   else if (!asleep && atomic_compare_exchange_strong(&crew->started, &started, started + 1))
-    start_helper(crew);
+    start_helper_thread("ferry-copy", &crew->cpus, help, crew);
 }
 
 static bool run_any_pieces(struct crew *crew) {
@@ -93,7 +41,6 @@ static bool run_any_pieces(struct crew *crew) {
 // a job they would keep each other awake.
 static void *help(void *argument) {
   struct crew *crew = argument;
-  pthread_setname_np(pthread_self(), "ferry-copy");
   for (;;) {
     for (int i = 0; i < 2 && crew->active; i++)
       rouse(crew);

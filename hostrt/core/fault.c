@@ -51,6 +51,8 @@ static const char *fault_text(enum ferry_fault fault) {
   case FERRY_FAULT_LOCKSTEP_STATIC:
     return "lanes of one wave, which an AMD GPU runs in lockstep, race to initialise a function's "
            "`static` variable; call the function from one thread first";
+  case FERRY_FAULT_UNKNOWN_REDUCTION:
+    return "a warp's or team's reduction or scan was given what is no ferry_reduction";
   default:
     return NULL;
   }

@@ -62,8 +62,8 @@ static void set_environment(struct module *module, const struct image *image) {
 
   if (image->uses_heap && !device->heap)
     create_heap(device, queue);
-  if (image->uses_proxy && !device->proxy)
-    device->proxy = proxy_create(queue, PROXY_SLOTS, 0);
+  if (image->uses_proxy)
+    proxy_set_up(queue);
   if (module->indirects.count)
     upload_indirects(module, queue);
   struct ferry_device_environment environment = {

@@ -43,7 +43,13 @@ void queues_init(struct device *device) {
 // That queue is still in this core's cache.
 static _Thread_local uint32_t last_taken;
 
+static _Thread_local struct queue *kept;
+
+void queue_keep(struct queue *queue) { kept = queue; }
+
 struct queue *queue_acquire(struct device *device) {
+  if (kept && kept->device == device)
+    return kept;
   struct queue_set *set = &device->queues;
   while (sem_wait(&set->free) != 0)
     ;
@@ -63,6 +69,8 @@ struct queue *queue_acquire(struct device *device) {
 
 void queue_release(struct queue *queue) {
   queue_finish(queue);
+  if (queue == kept)
+    return;
   queue->is_chain = false;
   queue->last_flight.flight = NULL;
   queue->packed = queue->outbox = (struct span){0};

@@ -73,6 +73,8 @@ void queues_init(struct device *device);
 struct queue *queue_acquire(struct device *device);
 // Finishes the queue's work first.
 void queue_release(struct queue *queue);
+// From now on the calling thread gets this one, which has been acquired for it, without waiting.
+void queue_keep(struct queue *queue);
 
 // Waits until all that was enqueued has happened.
 void queue_finish(struct queue *queue);

@@ -24,6 +24,9 @@ struct setting {
   const char **path; // in place of `value`
 };
 
+// The host looks through them all after each kernel.
+enum { MOST_PROXY_SLOTS = 1 << 16 };
+
 static struct settings values;
 
 static const struct setting table[] = {
@@ -61,6 +64,8 @@ static const struct setting table[] = {
      .help = "the size at which that trace ends"},
     {"FERRY_COPY_THREADS", &values.copy_threads, COUNT, 8,
      .help = "most threads that share a large copy, the calling one included"},
+    {"FERRY_PROXY_SLOTS", &values.proxy_slots, COUNT, 1024,
+     .help = "requests that the queue from device to host holds"},
     {"FERRY_SIM_DEVICES", &values.sim_devices, COUNT, 1, .help = "simulated devices"},
     {"FERRY_SIM_MEMORY", &values.sim_memory_bytes, SIZE, UNSET,
      .help = "each simulated device's memory (default: the host's)"},
@@ -199,6 +204,8 @@ static void read_environment(void) {
     read_variable(setting, setting->name, setting->value);
   }
   settle_check();
+  if (values.proxy_slots > MOST_PROXY_SLOTS)
+    fatal("FERRY_PROXY_SLOTS is more than %d", MOST_PROXY_SLOTS);
 }
 
 const struct settings *settings(void) {

@@ -31,6 +31,7 @@ struct settings {
   const char *profile; // NULL if there is to be none
   uint64_t profile_limit_bytes;
   uint64_t copy_threads;
+  uint64_t proxy_slots;
   uint64_t sim_devices;
   uint64_t sim_memory_bytes;
   uint64_t sim_deadlock_seconds;

@@ -29,15 +29,17 @@ EXPORT int ferry_device_processors(int number) {
 }
 
 EXPORT const char *ferry_status_text(enum ferry_status status) {
-  static const char *const texts[] = {[FERRY_SUCCESS] = "success",
-                                      [FERRY_BAD_ARGUMENT] = "an argument is out of range",
-                                      [FERRY_BAD_TYPE] = "the operation does not take this type",
-                                      [FERRY_BAD_DEVICE] = "there is no such device",
-                                      [FERRY_NULL_POINTER] = "a pointer is null",
-                                      [FERRY_NOT_DEVICE_MEMORY] =
-                                          "an array is not within memory that the device can use",
-                                      [FERRY_OUT_OF_MEMORY] = "out of memory",
-                                      [FERRY_MPI_FAILED] = "a call to MPI failed"};
+  static const char *const texts[] = {
+      [FERRY_SUCCESS] = "success",
+      [FERRY_BAD_ARGUMENT] = "an argument is out of range",
+      [FERRY_BAD_TYPE] = "the operation does not take this type",
+      [FERRY_BAD_DEVICE] = "there is no such device",
+      [FERRY_NULL_POINTER] = "a pointer is null",
+      [FERRY_NOT_DEVICE_MEMORY] = "an array is not within memory that the device can use",
+      [FERRY_OUT_OF_MEMORY] = "out of memory",
+      [FERRY_MPI_FAILED] = "a call to MPI failed",
+      [FERRY_MPI_NOT_READY] = "MPI is not running with MPI_THREAD_MULTIPLE",
+      [FERRY_UNSUPPORTED] = "the device is not able to"};
   return (size_t)status < COUNT_OF(texts) ? texts[status] : "unknown status";
 }
 

@@ -119,6 +119,7 @@ enum ferry_fault {
   FERRY_FAULT_LOCKSTEP_ORDER,
   FERRY_FAULT_LOCKSTEP_EVENT,
   FERRY_FAULT_LOCKSTEP_STATIC,
+  FERRY_FAULT_UNKNOWN_REDUCTION,
 };
 
 // One per queue, in pinned host memory.
@@ -175,10 +176,10 @@ static inline uint64_t ferry_valid_bit(uint32_t ticket, uint32_t slots) {
 
 struct ferry_proxy {
   struct ferry_request *ring; // pinned
-  const uint32_t *taken;      // pinned: the first ticket that the host has not read
+  const uint32_t *served;     // pinned: the first ticket that the host has not finished with
   struct ferry_tickets {
     uint32_t next;
-    uint32_t taken; // a recent value of the host's count, which is slow to read
+    _Alignas(128) uint32_t served; // a recent value of the host's count, which is slow to read
   } *tickets;
   uint32_t slots; // a power of two
 };
@@ -195,7 +196,9 @@ union ferry_request_header {
 };
 enum { FERRY_WORD_BYTES = 7, FERRY_REQUEST_BYTES = FERRY_WORD_BYTES * (FERRY_REQUEST_WORDS - 1) };
 
-enum ferry_service { FERRY_PRINT_OUT, FERRY_PRINT_ERROR };
+// A request for one that ferry_open_service has opened has its number as `message`. The payload's
+// words follow without their top bits, which are in the last.
+enum ferry_service { FERRY_PRINT_OUT, FERRY_PRINT_ERROR, FERRY_OPENED_SERVICE };
 
 // A message to print is a list of pieces: one of these bytes, and what it says. A conversion is
 // given without `%`, length and stars, and ends in a zero byte, as strings do.

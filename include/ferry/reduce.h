@@ -12,9 +12,6 @@
 extern "C" {
 #endif
 
-// The minimum and maximum are NaN if an operand is, and take -0 to be less than +0.
-enum ferry_reduction { FERRY_REDUCE_SUM, FERRY_REDUCE_MIN, FERRY_REDUCE_MAX };
-
 // Combines the sources element by element, in their order, and writes the result to each
 // destination. The two lists themselves are in host memory. Sums of 16-bit types are made in float.
 enum ferry_status ferry_reduce_copy(void *const *destinations, size_t destination_count,

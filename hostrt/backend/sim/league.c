@@ -10,8 +10,8 @@
 #include "league.h"
 #include "fiber.h"
 #include "monitor.h"
+#include "support/threads.h"
 
-#include <omp.h>
 #include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
@@ -200,17 +200,7 @@ static struct status run_teams(struct worker *worker) {
 
 static cpu_set_t cores;
 
-// libomp may have bound each of the program's threads to one core, which a new thread inherits.
-// Its places together are the cores that the process started with.
-static void find_cores(void) {
-  sched_getaffinity(0, sizeof cores, &cores);
-  for (int place = 0; place < omp_get_num_places(); place++) {
-    int ids[omp_get_place_num_procs(place)];
-    omp_get_place_proc_ids(place, ids);
-    for (size_t i = 0; i < COUNT_OF(ids); i++)
-      CPU_SET(ids[i], &cores);
-  }
-}
+static void find_cores(void) { cores = cpus_of_process(); }
 
 static void *work(void *argument) {
   struct worker *worker = argument;
