@@ -13,4 +13,5 @@ endfunction()
 
 if(TARGET ferry-collective)
   add_mpi_example(adasum ferry-collective)
+  add_mpi_example(jacobi ferry-comm)
 endif()

@@ -24,6 +24,7 @@ if(MPI_C_FOUND)
   add_ferry_library(collective MPI::MPI_C)
   # So that a program names one archive.
   target_sources(ferry-collective PRIVATE $<TARGET_OBJECTS:ferry-reduce>)
+  add_ferry_library(comm MPI::MPI_C)
 
   # For the examples and the tests.
   list(TRANSFORM MPI_C_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE includes)
