@@ -11,6 +11,8 @@ from pathlib import Path
 LIT = "import sys; sys.path.append('/usr/lib/llvm-22/utils/lit'); import lit.main; lit.main.main()"
 PASSED = ("PASS", "XFAIL")
 NOT_RUN = ("UNSUPPORTED", "EXCLUDED", "SKIPPED")
+MOST_REPEATED = 5
+LAST_LINES = 8
 
 
 def main() -> int:
@@ -19,7 +21,11 @@ def main() -> int:
         command = [sys.executable, "-c", LIT, "--verbose", "--output", str(report), *sys.argv[1:]]
         status = subprocess.run(command, check=False).returncode
         if report.exists():
-            codes = Counter(test["code"] for test in json.loads(report.read_text())["tests"])
+            tests = json.loads(report.read_text())["tests"]
+            # A log that is cut short still has these.
+            for test in [t for t in tests if t["code"] not in PASSED + NOT_RUN][:MOST_REPEATED]:
+                print(test["name"], *test["output"].splitlines()[-LAST_LINES:], sep="\n  ")
+            codes = Counter(test["code"] for test in tests)
             passed = sum(codes[code] for code in PASSED)
             failed = codes.total() - passed - sum(codes[code] for code in NOT_RUN)
             print(f"{passed} passed, {failed} failed")
