@@ -76,6 +76,8 @@ struct backend {
   struct status (*discover)(const struct settings *settings, int *count);
   struct status (*describe)(int index, struct device_info *info);
   bool (*accepts)(const struct device_info *info, const struct image *image);
+  // Whether the vendor's libraries would use it on this thread. NULL if they keep no such choice.
+  bool (*is_current)(int index);
   struct status (*open)(int index, backend_context **context);
 
   struct status (*allocate)(backend_context *, enum memory_kind, size_t size, void **memory);

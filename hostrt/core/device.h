@@ -36,6 +36,9 @@ struct device {
 // program if OMP_TARGET_OFFLOAD is mandatory.
 int device_count(void);
 
+// That whose context the program had made current by then, or else the ranks of a node take turns.
+int device_of_rank(void);
+
 // NULL if there is none of that number. The device may not be open yet.
 struct device *device_at(int64_t number);
 

@@ -1,12 +1,14 @@
 // Which devices a program gets, given how it was built, the settings and the machine.
 #include "device.h"
 #include "event.h"
+#include "ranks.h"
 #include "registry.h"
 #include "report.h"
 
 #include <dlfcn.h>
 
 static VECTOR(struct device *) devices;
+static int ranks_device;
 
 struct status load_simulator(const struct backend **backend) {
   void *library = dlopen(settings()->check ? CHECK_LIBRARY : SIM_LIBRARY, RTLD_NOW);
@@ -104,12 +106,24 @@ static struct status add_chosen_devices(void) {
   }
 }
 
+// This comes before Ferry has made any context current itself.
+static int choose_for_rank(void) {
+  if (local_rank() < 0)
+    return 0;
+  FOR_EACH (device, devices)
+    if ((*device)->backend->is_current && (*device)->backend->is_current((*device)->index))
+      return (*device)->number;
+  return local_rank() % (int)devices.count;
+}
+
 static void discover(void) {
   if (settings()->offload == OFFLOAD_DISABLED)
     return;
   struct status status = add_chosen_devices();
-  if (status.code == STATUS_OK)
+  if (status.code == STATUS_OK) {
+    ranks_device = choose_for_rank();
     return;
+  }
   if (settings()->check)
     fatal("cannot check this program: %s", status.text);
   if (settings()->offload == OFFLOAD_MANDATORY)
@@ -123,6 +137,8 @@ int device_count(void) {
   pthread_once(&once, discover);
   return (int)devices.count;
 }
+
+int device_of_rank(void) { return device_count() ? ranks_device : 0; }
 
 struct device *device_at(int64_t number) {
   return number >= 0 && number < device_count() ? devices.at[number] : NULL;

@@ -8,6 +8,7 @@
 // dependence, which costs a kernel that waits for nothing some overlap at worst.
 #include "ahead.h"
 #include "core/registry.h"
+#include "default_device.h"
 #include "tasks.h"
 
 #include <dlfcn.h>
@@ -216,6 +217,7 @@ EXPORT struct task *__kmpc_omp_target_task_alloc(const struct ident *loc, int32_
                                                  size_t shared_bytes, task_routine entry,
                                                  int64_t device) {
   pthread_once(&once, find_libomp);
+  settle_default_device();
   newest_target_routine = flags & (TASK_HAS_PRIORITY | TASK_IS_DETACHABLE) ? NULL : entry;
   return libomp_allocate(loc, thread, flags, task_bytes, shared_bytes, entry, device);
 }

@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "core/presence.h"
 #include "core/report.h"
+#include "default_device.h"
 #include "tasks.h"
 
 #include <errno.h>
@@ -45,21 +46,24 @@ static void release(const char *allocator, enum memory_kind kind, void *memory, 
   }
 }
 
-#define ALLOCATOR(allocator, deallocator, kind)                                                    \
+#define ALLOCATOR(allocator, deallocator, kind, number)                                            \
   EXPORT void *allocator(size_t size, int device) {                                                \
     ROUTINE(#allocator);                                                                           \
-    return allocate(kind, size, device);                                                           \
+    return allocate(kind, size, number);                                                           \
   }                                                                                                \
   EXPORT void deallocator(void *memory, int device) {                                              \
     ROUTINE(#deallocator);                                                                         \
-    release(#allocator, kind, memory, device);                                                     \
+    release(#allocator, kind, memory, number);                                                     \
   }
 
-ALLOCATOR(omp_target_alloc, omp_target_free, MEMORY_DEVICE)
+ALLOCATOR(omp_target_alloc, omp_target_free, MEMORY_DEVICE, device)
 // libomp looks these up for its llvm_omp_target_*_mem_alloc allocators.
-ALLOCATOR(llvm_omp_target_alloc_device, llvm_omp_target_free_device, MEMORY_DEVICE)
-ALLOCATOR(llvm_omp_target_alloc_host, llvm_omp_target_free_host, MEMORY_PINNED)
-ALLOCATOR(llvm_omp_target_alloc_shared, llvm_omp_target_free_shared, MEMORY_MANAGED)
+ALLOCATOR(llvm_omp_target_alloc_device, llvm_omp_target_free_device, MEMORY_DEVICE,
+          device_from_libomp(device))
+ALLOCATOR(llvm_omp_target_alloc_host, llvm_omp_target_free_host, MEMORY_PINNED,
+          device_from_libomp(device))
+ALLOCATOR(llvm_omp_target_alloc_shared, llvm_omp_target_free_shared, MEMORY_MANAGED,
+          device_from_libomp(device))
 
 // --- Presence ---
 

@@ -11,6 +11,13 @@
 // RUN: %{double} not %t 2>&1 | %{exactly} --check-prefixes=EARLY,CHECK,USE -DGPU=0
 // RUN: %{double} DOUBLE_GPUS=2 OMP_DEFAULT_DEVICE=1 not %t 2>&1 \
 // RUN:   | %{exactly} --check-prefixes=CHECK,USE -DGPU=1
+//
+// Under a launcher that is the rank's, unless a context is current.
+// RUN: %{double} DOUBLE_GPUS=4 SLURM_LOCALID=6 not %t 2>&1 \
+// RUN:   | %{exactly} --check-prefixes=CHECK,USE -DGPU=2
+// RUN: %{double} DOUBLE_GPUS=4 SLURM_LOCALID=6 DOUBLE_CURRENT=1 not %t 2>&1 \
+// RUN:   | %{exactly} --check-prefixes=CHECK,USE -DGPU=1
+//
 // RUN: %{double} OMP_TARGET_OFFLOAD=disabled %t 2>&1 | %{exactly} --check-prefixes=CHECK,HOST
 
 // EARLY: context on GPU 0

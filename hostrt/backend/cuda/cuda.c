@@ -117,6 +117,11 @@ static bool accepts(const struct device_info *info, const struct image *image) {
   return image->kind == IMAGE_CUBIN && image->sm / 10 == info->sm / 10 && image->sm <= info->sm;
 }
 
+static bool is_current(int index) {
+  int device, current;
+  return !cuDeviceGet(&device, index) && !cuCtxGetDevice(&current) && current == device;
+}
+
 static struct status open_device(int index, backend_context **context) {
   int device;
   TRY(outcome(cuDeviceGet(&device, index)));
@@ -314,6 +319,7 @@ const struct backend cuda_backend = {
     .discover = discover,
     .describe = describe,
     .accepts = accepts,
+    .is_current = is_current,
     .open = open_device,
     .allocate = allocate,
     .release = release,

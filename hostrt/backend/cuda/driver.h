@@ -62,6 +62,7 @@ struct cuda_copy_2d {
   X(cuDevicePrimaryCtxRetain, "", backend_context **, int)                                         \
   X(cuCtxGetCurrent, "", backend_context **)                                                       \
   X(cuCtxSetCurrent, "", backend_context *)                                                        \
+  X(cuCtxGetDevice, "", int *)                                                                     \
   X(cuCtxGetLimit, "", size_t *, int)                                                              \
   X(cuCtxSetLimit, "", int, size_t)                                                                \
   X(cuMemAlloc, "_v2", void **, size_t)                                                            \

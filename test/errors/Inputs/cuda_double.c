@@ -1,10 +1,11 @@
 // A test double of libcuda.so.1, not a driver: it describes GPUs and can run nothing. Link it with
 // cuda_double_stubs.c.
 //
-//   DOUBLE_GPUS   how many GPUs it shows; default 1
-//   DOUBLE_SM     their compute capability; default 90
-//   DOUBLE_INIT   what cuInit returns; default 0
-//   DOUBLE_TRACE  if 1, it prints each request for a context
+//   DOUBLE_GPUS     how many GPUs it shows; default 1
+//   DOUBLE_SM       their compute capability; default 90
+//   DOUBLE_INIT     what cuInit returns; default 0
+//   DOUBLE_CURRENT  the GPU whose context the program has made current; default none
+//   DOUBLE_TRACE    if 1, it prints each request for a context
 #include "backend/cuda/driver.h"
 
 #include <stdlib.h>
@@ -57,6 +58,12 @@ int cuDeviceGetAttribute(uint32_t *value, int attribute, int device) {
 int cuDeviceTotalMem(uint64_t *bytes, int device) {
   *bytes = 1 << 30;
   return CUDA_SUCCESS;
+}
+
+int cuCtxGetDevice(int *device) {
+  enum { INVALID_CONTEXT = 201 };
+  *device = option("DOUBLE_CURRENT", -1);
+  return *device < 0 ? INVALID_CONTEXT : CUDA_SUCCESS;
 }
 
 int cuDevicePrimaryCtxRetain(backend_context **context, int device) {
