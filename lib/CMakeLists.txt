@@ -19,6 +19,9 @@ function(add_ferry_library folder)
 endfunction()
 
 add_ferry_library(reduce)
+add_ferry_library(elementwise)
+# OpenMPOpt would take a minute over these kernels before they are simplified. The link runs it.
+target_compile_options(ferry-elementwise PRIVATE -mllvm=-openmp-opt-disable)
 
 if(MPI_C_FOUND)
   add_ferry_library(collective MPI::MPI_C)

@@ -8,6 +8,7 @@ Substitutions everywhere:
   %ferry-info                        the built tool
   %clang %clang++                    plain Clang 22
   %build %root                       the build folder and the source tree
+  %python                            the Python that runs the tests
   %double                            runs a command on the test double of the HSA library
   %support                           the folder of check.h and the other shared test headers
   %mpi                               the flags that compile and link with MPI; `mpiexec` runs it
@@ -23,7 +24,8 @@ Substitutions in a variant:
 A bundle runs the commands that start with %compile when it is packed, and the others on the GPU
 node, with FileCheck as its only tool. A test that needs more says `REQUIRES: compiler`.
 
-Features everywhere: compiler (not in a bundle), cuda-toolkit, full, mpi.
+Features everywhere: compiler (not in a bundle), cuda-toolkit, full, mpi,
+onnx (%python has ml_dtypes, onnx and ONNX Runtime).
 Features in a variant: sim or gpu, nvptx or amdgcn, O0 or O2.
 
 The variants named double-* are built for an AMD GPU, and run through the HSA back end on the test

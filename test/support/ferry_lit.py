@@ -1,9 +1,11 @@
 """The variants, substitutions and features that test/lit.cfg.py describes."""
 
 import copy
+import importlib.util
 import os
 import re
 import shutil
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -225,6 +227,7 @@ def configure(config: Any, lit_config: Any) -> None:
         "compiler": stage == "all",
         "cuda-toolkit": stage == "all" and shutil.which("ptxas"),
         "full": full,
+        "onnx": all(map(importlib.util.find_spec, ("ml_dtypes", "onnx", "onnxruntime"))),
         "mpi": shutil.which("mpiexec"),
     }
     config.available_features |= {name for name, present in features.items() if present}
@@ -248,6 +251,7 @@ def configure(config: Any, lit_config: Any) -> None:
             "%clang": "clang-22",
             "%build": build,
             "%root": ROOT,
+            "%python": sys.executable,
             "%double": f"env LD_LIBRARY_PATH={config.double_folder} OMP_TARGET_OFFLOAD=mandatory",
             "%support": SUPPORT,
             "%mpi": f"@{build}/mpi.flags",
