@@ -1,19 +1,27 @@
 // Locks and critical sections, which exclude all threads of the device.
 //
-// A lock is one word: its owner above, and how many times the owner has set it below.
+// A lock that is set is one word: its owner above, and between two marks how many times the owner
+// has set it. Any other word is a free lock, so one that libomp has initialised is too.
 #include "identity.h"
 
-enum { DEPTH_BITS = 16 };
+enum { DEPTH_BITS = 16, MARKS = 1 << (DEPTH_BITS - 1) | 1, ONCE = 2 };
 
+INLINE bool is_set(uint64_t word) { return (word & MARKS) == MARKS; }
 INLINE uint64_t owner_of(uint64_t word) { return word >> DEPTH_BITS; }
 
-// Returns 0 if it has taken the lock, or else what it found there.
-INLINE uint64_t try_lock(uint64_t *lock, uint16_t depth) {
+// Returns 0 if it has taken the lock, or else other than 0: a word that has its owner, if any.
+INLINE uint64_t take(uint64_t *lock, uint64_t found, bool is_free, uint16_t below) {
   forbid_guarding();
+  if (!is_free ||
+      !gpu_compare_exchange(lock, &found, identity() << DEPTH_BITS | below, SCOPE_DEVICE))
+    return found ?: ONCE;
+  gpu_fence(SCOPE_DEVICE);
+  return 0;
+}
+
+INLINE uint64_t try_lock(uint64_t *lock) {
   uint64_t found = gpu_load(lock, SCOPE_DEVICE);
-  if (!found && gpu_compare_exchange(lock, &found, identity() << DEPTH_BITS | depth, SCOPE_DEVICE))
-    gpu_fence(SCOPE_DEVICE);
-  return found;
+  return take(lock, found, !is_set(found), MARKS | ONCE);
 }
 
 INLINE void wait_for_owner(uint64_t word, enum ferry_fault if_in_lockstep) {
@@ -31,7 +39,7 @@ INLINE void refuse_rival_lanes(uint64_t *lock, enum ferry_fault why) {
 }
 
 static void acquire(uint64_t *lock) {
-  for (uint64_t found; (found = try_lock(lock, 1));)
+  for (uint64_t found; (found = try_lock(lock));)
     wait_for_owner(found, FERRY_FAULT_LOCKSTEP_LOCK);
   gpu_end_wait();
 }
@@ -47,7 +55,7 @@ void omp_unset_lock(uint64_t *lock) {
 // addresses.
 static void acquire_in_lockstep(uint64_t *lock) {
   uint64_t lanes = __gpu_lane_mask();
-  bool has_failed = try_lock(lock, 1);
+  bool has_failed = try_lock(lock);
   if (!__gpu_ballot(lanes, has_failed))
     return;
   if (!has_failed)
@@ -71,7 +79,7 @@ ENTRY void omp_set_lock(uint64_t *lock) {
     acquire(lock);
 }
 
-int omp_test_lock(uint64_t *lock) { return !try_lock(lock, 1); }
+int omp_test_lock(uint64_t *lock) { return !try_lock(lock); }
 void omp_init_lock(uint64_t *lock) { *lock = 0; }
 void omp_init_lock_with_hint(uint64_t *lock, int hint) { *lock = 0; }
 void omp_destroy_lock(uint64_t *lock) {}
@@ -79,10 +87,11 @@ void omp_destroy_lock(uint64_t *lock) {}
 // Returns the new depth if the caller owns the lock, or else 0.
 INLINE int deepen(uint64_t *lock, int change) {
   uint64_t word = gpu_load(lock, SCOPE_DEVICE);
-  if (owner_of(word) != identity())
+  if (!is_set(word) || owner_of(word) != identity())
     return 0;
-  gpu_store(lock, word + change, SCOPE_DEVICE);
-  return (uint16_t)(word + change);
+  word += change * ONCE;
+  gpu_store(lock, word, SCOPE_DEVICE);
+  return (uint16_t)(word & ~MARKS) / ONCE;
 }
 
 ENTRY void omp_set_nest_lock(uint64_t *lock) {
@@ -125,14 +134,16 @@ ENTRY uint64_t __ferry_end_turn(uint64_t waiting) {
   return waiting & (waiting - 1);
 }
 
-// The guard of a function's `static` variable is a lock of depth 0, since compiled code takes any
-// value in its first byte to mean that the variable is ready. Clang uses guards only on amdgcn.
+// The guard of a function's `static` variable is a lock with nothing below its owner, since
+// compiled code takes any value in its first byte to mean that the variable is ready. Clang uses
+// guards only on amdgcn.
 enum { GUARD_READY = 1 };
 
 ENTRY int __cxa_guard_acquire(__gpu_global uint64_t *guard) {
   refuse_rival_lanes((uint64_t *)guard, FERRY_FAULT_LOCKSTEP_STATIC);
   uint64_t found;
-  while ((found = try_lock((uint64_t *)guard, 0)) > GUARD_READY)
+  while (found = gpu_load(guard, SCOPE_DEVICE),
+         (found = take((uint64_t *)guard, found, !found, 0)) > GUARD_READY)
     wait_for_owner(found, FERRY_FAULT_LOCKSTEP_STATIC);
   gpu_end_wait();
   gpu_fence(SCOPE_DEVICE);

@@ -123,10 +123,9 @@ static void report_deadlock(const struct team *team) {
   finding_headline(position_of(notes, spins ? spin : barrier),
                    spins ? "deadlock" : BARRIER_HEADLINE);
   detail_waits(team);
-  finding_advice(spins
-                     ? "see that all threads reach each barrier, that each lock is initialised on "
-                       "the device and unset again, and that no team waits for another"
-                     : BARRIER_ADVICE);
+  finding_advice(spins ? "see that all threads reach each barrier, that each lock is initialised "
+                         "and unset again, and that no team waits for another"
+                       : BARRIER_ADVICE);
 }
 
 // --- Stacks ---
