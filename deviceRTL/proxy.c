@@ -132,5 +132,8 @@ ENTRY uint64_t ferry_await_word(const uint64_t *word, uint64_t least) {
   while ((value = __scoped_atomic_load_n(word, __ATOMIC_ACQUIRE, SCOPE_SYSTEM)) < least)
     expect_host();
   gpu_end_wait();
+  // The checker does not see the host. This tells it that the thread comes after earlier posts.
+  __ferry_proxy_in_use = true;
+  gpu_load((volatile uint32_t *)&__ferry_device.proxy.tickets->next, SCOPE_DEVICE);
   return value;
 }

@@ -102,7 +102,8 @@ static struct clash clash_of_upload(struct convoy convoy, const struct transfer 
 // A kernel that is running has not been waited for.
 static void check_overtaking(const struct operation *operation, const struct transfer *transfer,
                              const struct object *object, struct clash clash) {
-  const char *position = clash.position ? deed_of(operation).position : NULL;
+  const char *position =
+      clash.position && !operation->serves_kernel ? deed_of(operation).position : NULL;
   if (!position || !finding_begin((struct finding_key){FINDING_RACE, position, subject_of(object)}))
     return;
   finding_headline(position, "data race on %s, between a copy and a region",

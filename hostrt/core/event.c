@@ -1,4 +1,5 @@
 #include "event.h"
+#include "queue.h"
 
 #include <assert.h>
 
@@ -37,7 +38,8 @@ void *notes_on(const struct operation *operation, const struct observer *observe
 
 void operation_begin(struct operation *operation, enum operation_kind kind, struct device *device) {
   static _Atomic uint64_t operations;
-  *operation = (struct operation){kind, device, activity, .id = ++operations};
+  *operation = (struct operation){kind, device, activity, .id = ++operations,
+                                  .serves_kernel = thread_keeps_queue()};
   NOTIFY(operation, operation, ENDPOINT_BEGIN);
 }
 

@@ -36,8 +36,9 @@ struct operation {
   enum operation_kind kind;
   struct device *device; // of a copy between two devices, the source
   struct activity source;
-  uint64_t id;     // from 1
-  uint32_t stream; // the queue's number on its device, once it has transfers or a launch
+  uint64_t id;        // from 1
+  bool serves_kernel; // a running kernel has asked for it, and sees to the order itself
+  uint32_t stream;    // the queue's number on its device, once it has transfers or a launch
   uint64_t notes[MOST_OBSERVERS][NOTE_WORDS]; // see notes_on
 };
 

@@ -14,7 +14,7 @@
 
 // Each pair's share of a window takes more than one message.
 enum { SHARE = 70000, THREADS = 2 * WARP_SIZE + 5, LAPS = 10 };
-enum { DATA_CAME, VALUES_CAME, TOKEN, ADDED, SIGNALS_USED };
+enum { DATA_CAME, VALUES_CAME, TOKEN, ADDED, WRITTEN };
 
 static uint32_t datum(int from, int to, int index, int round) {
   return scramble(((uint64_t)(from * 100 + to) * 100 + round) << 32 | index);
@@ -104,6 +104,19 @@ static void check_ring(struct ferry_comm comm, struct ferry_window in, uint64_t 
   ferry_comm_fence(&comm);
 }
 
+// Within one rank, a signal also orders two teams' own writes and reads.
+static void check_between_teams(struct ferry_comm comm) {
+  int written = 0;
+#pragma omp target teams num_teams(2) map(to : comm) map(written)
+  if (omp_get_team_num() == 1) {
+    written = 1;
+    OK(ferry_signal(&comm, comm.rank, WRITTEN, 1));
+  } else {
+    OK(ferry_wait_signal(&comm, WRITTEN, 1, NULL));
+    DEVICE_EXPECT(written);
+  }
+}
+
 int main(void) {
   int level;
   MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &level);
@@ -123,6 +136,7 @@ int main(void) {
     exchange(comm, windows[0], windows[1], round);
   }
   check_inline(comm, pinned[0]);
+  check_between_teams(comm);
   check_ring(comm, pinned[0], 0);
   if (!is_amd)
     check_ring(comm, resident[0], LAPS);
