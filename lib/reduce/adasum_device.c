@@ -1,8 +1,9 @@
-// Adasum on a device, in two launches for any number of layers.
+// Adasum on a device, in at most two launches for any number of layers.
 //
 // Each layer is cut into tiles, one for each team. The first kernel leaves each tile's products in
 // device memory. In the second, every team adds up those of its layer, in the same order, and then
 // mixes its tile. No sum depends on which team comes first, so the bits are the same on every run.
+// If no layer has more than one tile, the second kernel does it all.
 #include "formula.h"
 #include "kernel.h"
 
@@ -16,6 +17,11 @@ enum {
   GROUP = 32,
 };
 
+struct cut {
+  ptrdiff_t tile_bytes;
+  size_t drift; // the most by which a boundary's number and its tile's differ
+};
+
 struct tile {
   struct span span;
   size_t first, end; // the tiles of its layer
@@ -23,8 +29,9 @@ struct tile {
 
 // The device is sent only the boundaries between layers, so a single layer needs no copy.
 INLINE struct tile find_tile(size_t index, const struct boundary *between, size_t count,
-                             struct boundary low, struct boundary high, ptrdiff_t tile_bytes) {
-  for (size_t from = 0, to = count; from < to;) {
+                             struct boundary low, struct boundary high, struct cut cut) {
+  size_t from = index - MIN(index, cut.drift + 1), to = MIN(index + cut.drift + 1, count);
+  while (from < to) {
     size_t middle = (from + to) / 2;
     if (between[middle].tile <= index) {
       low = between[middle];
@@ -34,19 +41,24 @@ INLINE struct tile find_tile(size_t index, const struct boundary *between, size_
       to = middle;
     }
   }
-  ptrdiff_t begin = low.offset + (index - low.tile) * tile_bytes;
-  return (struct tile){{begin, MIN(begin + tile_bytes, high.offset)}, low.tile, high.tile};
+  ptrdiff_t begin = low.offset + (index - low.tile) * cut.tile_bytes;
+  return (struct tile){{begin, MIN(begin + cut.tile_bytes, high.offset)}, low.tile, high.tile};
 }
 
-// Numbers the boundaries' tiles, and returns the size of a full one.
-static size_t cut_into_tiles(struct boundary *boundaries, size_t layers) {
-  size_t bytes = boundaries[layers].offset - boundaries[0].offset, tile = SMALLEST_TILE_BYTES;
+// Numbers the boundaries' tiles.
+static struct cut cut_into_tiles(struct boundary *at, size_t layers, bool *splits_layers) {
+  size_t bytes = at[layers].offset - at[0].offset, tile = SMALLEST_TILE_BYTES, drift = 0;
   while (divide_up(bytes, tile) > MIN(tile / LEAST_TILE_BYTES_PER_TILE, MOST_TILES))
     tile *= 2;
-  boundaries[0].tile = 0;
-  for (struct boundary *at = boundaries; at < boundaries + layers; at++)
-    at[1].tile = at->tile + ((at[1].offset - at->offset + tile - 1) >> __builtin_ctzl(tile));
-  return tile;
+  at[0].tile = 0;
+  *splits_layers = false;
+  for (size_t i = 1, tiles = 0; i <= layers; i++) {
+    size_t own = (at[i].offset - at[i - 1].offset + tile - 1) >> __builtin_ctzl(tile);
+    at[i].tile = tiles += own;
+    *splits_layers |= own > 1;
+    drift = MAX(drift, MAX(tiles, i) - MIN(tiles, i));
+  }
+  return (struct cut){tile, drift};
 }
 
 // Leaves the products of each whole layer with its first tile, and zeros with the others.
@@ -83,13 +95,11 @@ INLINE struct dots add_up_team(struct dots own) {
   return total;
 }
 
-INLINE struct dots add_up_layer(const struct dots *products, struct tile tile) {
-  if (tile.end - tile.first == 1)
-    return products[tile.first];
+INLINE struct dots share_of_layer(const struct dots *products, struct tile tile) {
   struct dots own = {0};
   for (size_t i = tile.first + ompx_thread_id_x(); i < tile.end; i += THREADS)
     add_dots(&own, products[i]);
-  return add_up_team(own);
+  return own;
 }
 
 #define FOR_EACH_TILE                                                                              \
@@ -98,31 +108,37 @@ INLINE struct dots add_up_layer(const struct dots *products, struct tile tile) {
                       ompx_dyn_cgroup_mem(THREADS / GROUP * sizeof(struct dots)))
 #define TILE(index)                                                                                \
   find_tile(index, between, inner, (struct boundary){begin, 0}, (struct boundary){end, tiles},     \
-            tile_bytes)
+            (struct cut){tile_bytes, drift})
 
 void __ferry_adasum_on_device(struct adasum *adasum, char *result, const char *a, const char *b) {
   size_t layers = adasum->layers, inner = layers - 1;
-  size_t tile_bytes = cut_into_tiles(adasum->boundaries, layers);
-  size_t tiles = adasum->boundaries[layers].tile;
+  bool splits_layers;
+  struct cut cut = cut_into_tiles(adasum->boundaries, layers, &splits_layers);
+  // Scalars go to a kernel as its arguments, where a struct would take a copy.
+  size_t tiles = adasum->boundaries[layers].tile, tile_bytes = cut.tile_bytes, drift = cut.drift;
   ptrdiff_t begin = adasum->boundaries[0].offset, end = adasum->boundaries[layers].offset;
   enum ferry_type type = adasum->type;
   struct boundary *between = adasum->device_memory;
   struct dots *products = (struct dots *)(between + layers);
+  bool measures_first = splits_layers || adasum->complete;
 
   if (layers > 1)
     omp_target_memcpy(between, adasum->boundaries + 1, inner * sizeof *between, 0, 0,
                       adasum->device, omp_get_initial_device());
-  FOR_EACH_TILE {
-    struct tile tile = TILE(THIS_TEAM);
-    struct dots dots = add_up_team(measure(a, b, tile.span, type, ompx_thread_id_x(), THREADS));
-    if (ompx_thread_id_x() == 0)
-      products[THIS_TEAM] = dots;
-  }
+  if (measures_first)
+    FOR_EACH_TILE {
+      struct tile tile = TILE(THIS_TEAM);
+      struct dots dots = add_up_team(measure(a, b, tile.span, type, ompx_thread_id_x(), THREADS));
+      if (ompx_thread_id_x() == 0)
+        products[THIS_TEAM] = dots;
+    }
   if (adasum->complete)
     complete(adasum, products);
   FOR_EACH_TILE {
     // Backwards, since the last tiles are still in the cache.
     struct tile tile = TILE(tiles - 1 - THIS_TEAM);
-    mix(result, a, b, tile.span, add_up_layer(products, tile), type, ompx_thread_id_x(), THREADS);
+    struct dots own = measures_first ? share_of_layer(products, tile)
+                                     : measure(a, b, tile.span, type, ompx_thread_id_x(), THREADS);
+    mix(result, a, b, tile.span, add_up_team(own), type, ompx_thread_id_x(), THREADS);
   }
 }

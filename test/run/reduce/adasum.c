@@ -97,6 +97,10 @@ static void check_all(void) {
     for (int i = 0; i < COUNT(many); i++)
       many[i] = i % 7 ? 8 + random_below(90) : 0;
     check_random(many, COUNT(many), TYPES[t]);
+    for (int i = 0; i < COUNT(many); i++)
+      many[i] = i == 30 ? 9000 : 8 + random_below(90);
+    check_random(many, 30, TYPES[t]);
+    check_random(many, COUNT(many), TYPES[t]);
     check_random((size_t[]){13, 9001, 0, 4100}, 4, TYPES[t]);
     check_random((size_t[]){4096}, 1, TYPES[t]);
     check_random(NULL, 0, TYPES[t]);
