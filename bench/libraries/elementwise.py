@@ -112,7 +112,7 @@ class Bench:
         self.torch: Any = importlib.import_module("torch")
         self.torch.set_num_threads(1)
         self.on_gpu = builds[0].device != "simulator"
-        self.wait = self.torch.cuda.synchronize if self.on_gpu else lambda: None
+        self.wait = self.torch.cuda.current_stream().synchronize if self.on_gpu else lambda: None
         room = (largest // BLOCK_BYTES + 1) * BLOCK_BYTES
         self.source, self.ours, self.theirs = (self.buffer(room) for _ in range(3))
         self.blocks = {name: self.random_block(name) for name in TYPES}

@@ -259,6 +259,11 @@ FERRY_FUNCTION(ferry_double_function, double, )
 #undef FERRY_FUNCTION
 #undef FERRY_SQRT_OF
 
+// Whether ferry_short_function() will not do.
+FERRY_SCALAR_INLINE bool ferry_needs_any_sine(enum ferry_unary operation, float x) {
+  return (operation == FERRY_SIN || operation == FERRY_COS) && ferry_is_far_angle(x);
+}
+
 FERRY_SCALAR_INLINE float ferry_short_function(enum ferry_unary operation, float x) {
   switch (operation) {
   case FERRY_LOG:
@@ -294,9 +299,12 @@ FERRY_SCALAR_INLINE struct ferry_scalar ferry_scalar_unary(enum ferry_unary oper
     return ferry_sign_operation(operation, x);
   if (x.type == FERRY_DOUBLE)
     return ferry_from_double(ferry_double_function(operation, ferry_to_double(x)));
+  float value = ferry_to_float(x);
   if (x.type == FERRY_FLOAT)
-    return ferry_from_float(ferry_float_function(operation, ferry_to_float(x)));
-  return ferry_cast_float(ferry_short_function(operation, ferry_to_float(x)), x.type, false);
+    return ferry_from_float(ferry_float_function(operation, value));
+  value = ferry_needs_any_sine(operation, value) ? ferry_any_sine(value, operation == FERRY_COS)
+                                                 : ferry_short_function(operation, value);
+  return ferry_cast_float(value, x.type, false);
 }
 
 #endif

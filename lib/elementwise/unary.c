@@ -23,17 +23,29 @@ INLINE pack sign_operation(pack x, enum ferry_type type, struct job job) {
   return result;
 }
 
+enum { SHORTS = PACK_BYTES / 2 };
+
+// One branch for the whole pack lets the elements' instructions interleave.
+INLINE void apply_to_shorts(enum ferry_unary operation, float *values) {
+  bool has_far_angle = false;
+  FOR_EACH_ELEMENT (i, SHORTS)
+    has_far_angle |= ferry_needs_any_sine(operation, values[i]);
+  if (__builtin_expect(has_far_angle, false))
+    FOR_EACH_ELEMENT (i, SHORTS)
+      values[i] = ferry_any_sine(values[i], operation == FERRY_COS);
+  else
+    FOR_EACH_ELEMENT (i, SHORTS)
+      values[i] = ferry_short_function(operation, values[i]);
+}
+
 INLINE pack short_function(pack x, struct job job) {
-  enum { LENGTH = PACK_BYTES / 2 };
-  float values[LENGTH];
+  float values[SHORTS];
   pack result = {0};
   WITH_CONSTANT(SHORT_TYPES, type, job.from, true,
-                FOR_EACH_ELEMENT (i, LENGTH) values[i] = ferry_to_float(scalar_at(x, type, i)));
-  WITH_CONSTANT(FUNCTIONS, operation, job.operation, true,
-                FOR_EACH_ELEMENT (i, LENGTH) values[i] =
-                    ferry_short_function(operation, values[i]));
+                FOR_EACH_ELEMENT (i, SHORTS) values[i] = ferry_to_float(scalar_at(x, type, i)));
+  WITH_CONSTANT(FUNCTIONS, operation, job.operation, true, apply_to_shorts(operation, values));
   WITH_CONSTANT(SHORT_TYPES, type, job.to, true,
-                FOR_EACH_ELEMENT (i, LENGTH)
+                FOR_EACH_ELEMENT (i, SHORTS)
                     set_element(&result, 2, i, ferry_cast_float(values[i], type, false).bits));
   return result;
 }

@@ -24,8 +24,6 @@ enum {
   // Packs in flight for each thread. More hide the memory's latency with fewer threads, and spread
   // a thread's start over more elements, but each takes up to eight registers.
   MOST_ROWS = 4,
-  // On one of NVIDIA's processors, so that some load while others work. It limits the registers.
-  LEAST_TEAMS = 4,
 };
 
 struct walk {
@@ -216,8 +214,7 @@ INLINE void finish_pack(struct share *share, unsigned from_size, unsigned to_siz
     bool saturate = wanted.saturate;                                                               \
     PRAGMA(omp target teams num_teams(whole.teams) thread_limit(THREADS) device(whole.device)      \
                is_device_ptr(destination, source)                                                  \
-                   ompx_attribute(__attribute__((launch_bounds(THREADS, LEAST_TEAMS))))            \
-                       firstprivate(packs, rows, head, edges, from, to, operation, saturate))      \
+                   firstprivate(packs, rows, head, edges, from, to, operation, saturate))          \
     PRAGMA(omp parallel num_threads(THREADS)) {                                                    \
       struct walk walk = {destination, source, packs, rows, .head = head, .edges = edges};         \
       struct job job = {from, to, operation, saturate};                                            \

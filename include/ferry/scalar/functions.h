@@ -38,11 +38,9 @@ FERRY_SCALAR_INLINE float ferry_short_erf(float x) {
   return sum * x;
 }
 
-// libm's reduction of a huge angle is long, so there is one copy of it.
-__attribute__((noinline, unused)) static float ferry_far_sine(float x, bool is_cosine) {
-  return is_cosine ? cosf(x) : sinf(x);
-}
+FERRY_SCALAR_INLINE bool ferry_is_far_angle(float x) { return __builtin_fabsf(x) > 65536; }
 
+// For angles that are not far.
 FERRY_SCALAR_INLINE float ferry_short_sine(float x, bool is_cosine) {
   // Adding this leaves the nearest integer in a float's low bits.
   const float rounder = 1.5f * (1 << 23), inverse_pi = 0.318309873f;
@@ -58,8 +56,12 @@ FERRY_SCALAR_INLINE float ferry_short_sine(float x, bool is_cosine) {
   sum = __builtin_fmaf(sum, square, -0.166655138f);
   sum = __builtin_fmaf(sum, square, 0.999998987f);
   uint32_t flip = ferry_bits_of_float(count) << 31;
-  float result = ferry_float_of_bits(ferry_bits_of_float(sum * rest) + flip);
-  return __builtin_expect(__builtin_fabsf(x) > 65536, 0) ? ferry_far_sine(x, is_cosine) : result;
+  return ferry_float_of_bits(ferry_bits_of_float(sum * rest) + flip);
+}
+
+// libm's reduction of a far angle is long, so there is one copy of it.
+__attribute__((noinline, unused)) static float ferry_any_sine(float x, bool is_cosine) {
+  return !ferry_is_far_angle(x) ? ferry_short_sine(x, is_cosine) : is_cosine ? cosf(x) : sinf(x);
 }
 
 #endif
