@@ -54,11 +54,14 @@ static uint32_t max_threads_of(LLVMValueRef kernel) {
   return bound ? MIN(bound, SIM_MAX_THREADS) : SIM_MAX_THREADS;
 }
 
-// AMD's GPUs from gfx10 on have 32 lanes unless told otherwise.
-static uint32_t warp_size_of(const struct program *program, LLVMValueRef kernel) {
-  bool is_narrow = starts_with(function_attribute(kernel, "target-cpu"), "gfx1") &&
-                   !strstr(function_attribute(kernel, "target-features"), "+wavefrontsize64");
-  return program->is_amdgcn && !is_narrow ? 64 : 32;
+// AMD's GPUs from gfx10 on have 32 lanes unless told otherwise. A library's kernels name no GPU,
+// and are compiled for that of the program's own.
+static uint32_t warp_size_of(const struct program *program, LLVMModuleRef module) {
+  FOR_EACH_FUNCTION (function, module)
+    if (starts_with(function_attribute(function, "target-cpu"), "gfx1") &&
+        !strstr(function_attribute(function, "target-features"), "+wavefrontsize64"))
+      return 32;
+  return program->is_amdgcn ? 64 : 32;
 }
 
 static void add_entry(struct rewriter *rewriter, LLVMValueRef kernel) {
@@ -88,7 +91,7 @@ static void add_kernel(struct rewriter *rewriter, LLVMValueRef function) {
   PUSH(program->kernels,
        (struct sim_kernel){
            allocated(strdup(name_of(function))), program, .max_threads = max_threads_of(function),
-           .warp_size = warp_size_of(program, function),
+           .warp_size = rewriter->warp_size,
            .lds_id = integer_metadata(rewriter, function, "llvm.amdgcn.lds.kernel.id", 0)});
   add_entry(rewriter, function);
 }
@@ -221,6 +224,7 @@ struct status rewrite_module(struct rewriter *rewriter, const char *triple, cons
   rewriter->program->is_amdgcn = starts_with(gpu, "amdgcn");
   if (!rewriter->program->is_amdgcn && !starts_with(gpu, "nvptx64"))
     return fail(STATUS_FAILED, "it is for %s, and the simulator runs nvptx64 and amdgcn", gpu);
+  rewriter->warp_size = warp_size_of(rewriter->program, module);
   LLVMSetTarget(module, triple);
   LLVMSetDataLayout(module, layout);
 

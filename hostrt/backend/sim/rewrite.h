@@ -15,6 +15,7 @@ struct rewriter {
   LLVMBuilderRef builder;
   struct program *program;
   uint32_t sites;
+  uint32_t warp_size;
 };
 
 // Also fills in the program's kernels and variables.
