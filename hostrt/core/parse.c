@@ -23,7 +23,7 @@ bool parse_switch(const char *text, uint64_t *value) {
 
 bool parse_count(const char *text, uint64_t *value) {
   char *end;
-  *value = strtoull(text, &end, 10);
+  *value = strtoll(text, &end, 10);
   return !*end && *value >= 1 && *value <= INT32_MAX;
 }
 

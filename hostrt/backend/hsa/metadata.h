@@ -19,7 +19,8 @@ struct kernel_metadata {
   uint32_t visible_count;
 };
 
-// `notes` is the code object's section of that name. The caller frees `parameters.at`.
+// `notes` is the code object's section of that name. On success the caller frees
+// `parameters.at`.
 struct status read_kernel_metadata(struct bytes notes, const char *name,
                                    struct kernel_metadata *kernel);
 
