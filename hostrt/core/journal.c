@@ -168,7 +168,11 @@ static void tell_results(struct construct *construct, enum direction direction) 
 }
 
 void journal_visit(struct construct *construct) {
-  journal_items(construct);
+  if (construct->journal->describes_items) {
+    table_share(&construct->device->table);
+    journal_items(construct);
+    table_unshare(&construct->device->table);
+  }
   tell_items(construct);
   tell_results(construct, HOST_TO_DEVICE);
 }
