@@ -18,7 +18,6 @@
 enum { GPU_STACK_BYTES = 8 << 10 };
 
 static bool is_strict;
-static pid_t process; // a child that it forks has found nothing
 
 // The simulator runs a kernel within the call that launches it.
 static _Thread_local struct launch_notes current;
@@ -91,7 +90,6 @@ __attribute__((constructor)) static void start(void) {
       .explain = explain,
   };
   monitor = &checker;
-  process = getpid();
 }
 
 // --- The core's side ---
@@ -126,8 +124,6 @@ static void fail_the_run(int status, void *unused) {
 }
 
 static void program_ending(void) {
-  if (getpid() != process)
-    return;
   data_report_leaks();
   if (order_is_exhausted() && finding_begin((struct finding_key){.kind = FINDING_LIMIT})) {
     finding_headline("", "races went unchecked after the first 2^32 barriers and flushes");

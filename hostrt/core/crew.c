@@ -3,16 +3,13 @@
 #include "support/threads.h"
 #include "support/util.h"
 
-#include <unistd.h>
-
 void crew_init(struct crew *crew) { *crew = (struct crew){.lock = PTHREAD_MUTEX_INITIALIZER}; }
 
 static void set_up(struct crew *crew) {
   crew->cpus = cpus_for_helpers();
   crew->most_helpers = MIN(settings()->copy_threads, MAX((uint64_t)CPU_COUNT(&crew->cpus), 1)) - 1;
-  crew->started = crew->asleep = 0;
   sem_init(&crew->alarm, 0, 0);
-  crew->process = getpid();
+  crew->is_set_up = true;
 }
 
 // --- Helpers ---
@@ -67,7 +64,7 @@ struct crew_post *crew_open(struct crew *crew, uint32_t index, void (*run)(void 
   post->helpers = 0;
   if (helpers) {
     pthread_mutex_lock(&crew->lock);
-    if (crew->process != getpid())
+    if (!crew->is_set_up)
       set_up(crew);
     post->helpers = MIN(helpers, crew->most_helpers);
     crew->wanted = MAX(post->helpers, crew->active ? crew->wanted : 0);

@@ -1,7 +1,7 @@
 // Threads that help with the pieces of a job, so that one copy can use several cores.
 //
 // A job's owner offers pieces and runs them too. It never needs a helper, and waits only for the
-// pieces that one has begun. So a helper may be late, fail to start or be lost in a fork.
+// pieces that one has begun. So a helper may be late, or fail to start.
 //
 // Pieces are taken by ticket. A post's tickets go on counting from one job to the next, so a slow
 // helper cannot take one twice, and it reads the job only once it holds a piece of it.
@@ -37,7 +37,7 @@ struct crew {
   sem_t alarm;
 
   pthread_mutex_t lock; // for setting up, which helpers take no part in
-  pid_t process;        // that it was set up in
+  bool is_set_up;
   cpu_set_t cpus;
   uint32_t most_helpers;
 };

@@ -9,7 +9,24 @@
 // it.
 enum { IDLE_FRACTION = 16 };
 
+// A child has none of its parent's threads, locks that they held stay held, and no GPU's driver
+// serves it.
+static bool is_inherited;
+
+bool devices_are_inherited(void) { return is_inherited; }
+
+static void disown_devices(void) {
+  is_inherited = true;
+  observers.count = 0;
+  for (int i = 0; i < device_count(); i++)
+    device_at(i)->generation = 0;
+}
+
+static void watch_for_fork(void) { pthread_atfork(NULL, NULL, disown_devices); }
+
 static void open_device(struct device *device) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, watch_for_fork);
   require(device->backend->open(device->index, &device->context), "open the device");
   pool_init(&device->pool, device->backend, device->context,
             setting_or(settings()->pool_limit_bytes, device->info.memory_bytes / IDLE_FRACTION));
@@ -22,6 +39,9 @@ static void open_device(struct device *device) {
 }
 
 static void bring_up_to_date(struct device *device) {
+  if (is_inherited)
+    fatal("this process was made by fork, and its device is its parent's; have it run a program "
+          "with exec instead");
   pthread_mutex_lock(&device->loading);
   if (!device->context)
     open_device(device);

@@ -52,6 +52,9 @@ static inline bool device_is_open(struct device *device) { return device->genera
 // The device, open and with the program's images loaded, or NULL if the number stands for the host.
 struct device *device_for(int64_t number);
 
+// Whether this process is the child of one that had opened a device. It must not touch any.
+bool devices_are_inherited(void);
+
 // Ends the program if the device has no room. `purpose` completes "for ...".
 void *device_allocate(struct device *device, size_t size, const char *purpose);
 

@@ -1,9 +1,9 @@
 #include "event.h"
-#include "queue.h"
 
 #include <assert.h>
 
 struct observers observers;
+_Thread_local bool thread_serves_kernels;
 
 void observe(const struct observer *observer) {
   static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -39,7 +39,7 @@ void *notes_on(const struct operation *operation, const struct observer *observe
 void operation_begin(struct operation *operation, enum operation_kind kind, struct device *device) {
   static _Atomic uint64_t operations;
   *operation = (struct operation){kind, device, activity, .id = ++operations,
-                                  .serves_kernel = thread_keeps_queue()};
+                                  .serves_kernel = thread_serves_kernels};
   NOTIFY(operation, operation, ENDPOINT_BEGIN);
 }
 

@@ -186,6 +186,9 @@ void *notes_on(const struct operation *operation, const struct observer *observe
 
 void tell_device_opened(struct device *device);
 
+// True on a proxy's thread.
+extern _Thread_local bool thread_serves_kernels;
+
 extern __attribute__((visibility("hidden"))) struct observers {
   _Atomic size_t count;
   const struct observer *at[MOST_OBSERVERS];

@@ -1,6 +1,7 @@
 // deviceRTL/proxy.c has the protocol.
 #include "proxy.h"
 #include "device.h"
+#include "event.h"
 #include "format.h"
 #include "report.h"
 #include "support/threads.h"
@@ -44,8 +45,6 @@ struct proxy {
   VECTOR(struct service) services;
   struct queue *queue; // for the services' copies
 };
-
-static _Thread_local struct proxy *own_proxy;
 
 // --- Requests ---
 
@@ -138,7 +137,8 @@ static void sleep_until_needed(struct proxy *proxy, bool has_to_look) {
 }
 
 static void *serve_while_needed(void *argument) {
-  struct proxy *proxy = own_proxy = argument;
+  struct proxy *proxy = argument;
+  thread_serves_kernels = true;
   for (uint64_t idle_since = 0;;) {
     while (proxy->interrupters)
       sched_yield();
@@ -258,7 +258,7 @@ bool proxy_close_service(struct device *device, int number) {
 // tickets unused, so those are passed over.
 void proxy_close(struct proxy *proxy) {
   proxy->interrupters++;
-  if (own_proxy != proxy &&
+  if (!thread_serves_kernels &&
       pthread_mutex_timedlock(&proxy->serving, &(struct timespec){time(NULL) + 2, 0}) != 0)
     return;
   uint64_t payloads[FERRY_REQUEST_WORDS];

@@ -46,7 +46,6 @@ static _Thread_local uint32_t last_taken;
 static _Thread_local struct queue *kept;
 
 void queue_keep(struct queue *queue) { kept = queue; }
-bool thread_keeps_queue(void) { return kept; }
 
 struct queue *queue_acquire(struct device *device) {
   if (kept && kept->device == device)

@@ -75,7 +75,6 @@ struct queue *queue_acquire(struct device *device);
 void queue_release(struct queue *queue);
 // From now on the calling thread gets this one, which has been acquired for it, without waiting.
 void queue_keep(struct queue *queue);
-bool thread_keeps_queue(void);
 
 // Waits until all that was enqueued has happened.
 void queue_finish(struct queue *queue);

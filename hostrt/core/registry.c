@@ -77,6 +77,8 @@ static void destroy_variables(const struct binary_descriptor *descriptor) {
 }
 
 void registry_remove(const struct binary_descriptor *descriptor) {
+  if (devices_are_inherited())
+    return;
   // The main program's code stays loaded. Its destructor functions are still to run, and so may be
   // `nowait` regions that it did not wait for.
   if (is_main_program(descriptor)) {

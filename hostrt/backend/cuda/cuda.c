@@ -6,6 +6,7 @@
 
 #include <dlfcn.h>
 #include <string.h>
+#include <unistd.h>
 
 // What a thread gets when nvlink cannot bound a kernel's stack. The driver's 1 KiB is a few calls
 // deep. The driver sets this much aside for every thread that the GPU can hold: 2 GiB on an H100.
@@ -18,6 +19,8 @@ enum { OLDEST_SM = 70 };
 CUDA_DRIVER_FUNCTIONS(DECLARE)
 
 static uint64_t stack_bytes;
+static pid_t process;         // that has started the driver
+static _Atomic pid_t exiting; // the thread that is about to stop it
 
 static struct status load_driver(void) {
   void *driver = dlopen("libcuda.so.1", RTLD_NOW);
@@ -39,6 +42,12 @@ static struct status outcome(int result) {
     return OK;
   if (result == CUDA_ERROR_NOT_READY)
     return (struct status){STATUS_BUSY, ""};
+  if (process && process != getpid())
+    return fail(STATUS_FAILED, "this process was made by fork, and the NVIDIA driver serves only "
+                               "its parent; have it run a program with exec instead");
+  // Other threads may still be at work while one exits, and that is no error of the program's.
+  while (result == CUDA_ERROR_DEINITIALIZED && exiting && exiting != gettid())
+    pause();
   const char *text = NULL;
   cuGetErrorString(result, &text);
   enum status_code code = result == CUDA_ERROR_OUT_OF_MEMORY ? STATUS_NO_MEMORY
@@ -60,10 +69,17 @@ static struct status outcome(int result) {
     outcome(result);                                                                               \
   })
 
+// Exit handlers run last to first, so this comes just before the driver's.
+static void note_exit(void) { exiting = gettid(); }
+
 static struct status discover(const struct settings *settings, int *count) {
   stack_bytes = settings->stack_bytes;
   TRY(load_driver());
   TRY(outcome(cuInit(0)));
+  if (!process) {
+    process = getpid();
+    atexit(note_exit);
+  }
   TRY(outcome(cuDeviceGetCount(count)));
   return *count ? OK : fail(STATUS_NOT_FOUND, "the NVIDIA driver shows no GPU");
 }

@@ -54,6 +54,8 @@ struct worker {
 static pthread_mutex_t idle_lock = PTHREAD_MUTEX_INITIALIZER;
 static VECTOR(struct worker *) idle_workers;
 
+static cpu_set_t cores;
+
 static void *work(void *argument);
 
 // This and the next five are called with the league's lock held.
@@ -71,8 +73,7 @@ static void add_worker(struct league *league) {
   if (!worker) {
     worker = NEW(struct worker);
     sem_init(&worker->wake, 0, 0);
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, work, worker) != 0) {
+    if (!start_helper_thread("ferry-sim", &cores, work, worker)) {
       free(worker);
       record_failure(league, "the host has no thread left to run it on");
       return;
@@ -198,14 +199,10 @@ static struct status run_teams(struct worker *worker) {
   return status;
 }
 
-static cpu_set_t cores;
-
 static void find_cores(void) { cores = cpus_of_process(); }
 
 static void *work(void *argument) {
   struct worker *worker = argument;
-  pthread_setname_np(pthread_self(), "ferry-sim");
-  sched_setaffinity(0, sizeof cores, &cores);
   catch_faults();
   for (;;) {
     await_turn(worker);

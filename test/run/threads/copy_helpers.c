@@ -4,7 +4,6 @@
 // RUN: env OMP_PROC_BIND=true OMP_PLACES=threads %t
 // RUN: %t narrowed
 // RUN: env FERRY_COPY_THREADS=1 %t alone
-// RUN: %if sim %{ %t forked %}
 // The threads that help with large copies start late, keep to the process's CPUs, and go to sleep.
 #define _GNU_SOURCE
 #include "offload.h"
@@ -12,7 +11,6 @@
 #include <dirent.h>
 #include <sched.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum { SMALL = 100 << 10, LARGE = 8 << 20, PATIENCE_MS = 30000 };
@@ -90,17 +88,5 @@ int main(int argc, char **argv) {
   }
   bool has_room = CPU_COUNT(&allowed) > 1 && strcmp(mode, "alone") != 0;
   expect_helpers(has_room, 1);
-
-  if (strcmp(mode, "forked") == 0) {
-    pid_t child = fork();
-    if (child == 0) {
-      expect_helpers(has_room, 2);
-      _exit(0);
-    }
-    int status = -1;
-    waitpid(child, &status, 0);
-    EXPECT_EQ(status, 0);
-    round_trip(LARGE, 3);
-  }
   return verdict();
 }
