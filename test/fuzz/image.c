@@ -7,6 +7,7 @@
 // RUN: llvm-objcopy --dump-section .note=notes amd %t.unused
 // RUN: %compile-fuzzer %root/hostrt/core/image.c %root/hostrt/backend/hsa/metadata.c
 // RUN: %fuzz %t.seeds
+#define _GNU_SOURCE 1
 #include "core/image.h"
 #include "backend/hsa/metadata.h"
 #include "check.h"

@@ -10,10 +10,12 @@ import subprocess
 import sys
 from collections import Counter
 
-outcomes = Counter()
+outcomes: Counter[str] = Counter()
 for victim in itertools.count(1, int(sys.argv[1])):
     environment = os.environ | {"FAIL_AT": str(victim)}
-    run = subprocess.run(sys.argv[2:], env=environment, capture_output=True, text=True, timeout=60)
+    run = subprocess.run(
+        sys.argv[2:], env=environment, capture_output=True, text=True, timeout=60, check=False
+    )
     errors = run.stderr.count("ferry: error: ")
     if run.returncode == 1 and errors == 1 and "injected" in run.stderr:
         outcomes["reported"] += 1

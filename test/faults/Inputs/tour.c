@@ -50,7 +50,7 @@ int main(void) {
 #pragma omp target update from(grid[0 : N / 2 : 2])
 #pragma omp target exit data map(delete : grid)
   check_routines();
-  EXPECT_EQ(sum, N * (N - 1) / 2 + 5 * N + 1);
+  EXPECT_EQ(sum, N * (N - 1) * 0.5 + 5 * N + 1);
   EXPECT(grid[2] == 8 && values[1] == 7 && large[LARGE - 1] == 7);
   printf("right, with %d devices\n", omp_get_num_devices());
   return 0;

@@ -84,7 +84,7 @@ static void check_inline(struct ferry_comm comm, struct ferry_window in) {
     OK(ferry_wait_signal(&comm, VALUES_CAME, 0, &values));
     OK(ferry_wait_signal(&comm, ADDED, 0, &added));
   }
-  EXPECT_EQ(values, comm.size * (THREADS / 2));
+  EXPECT(values == (uint64_t)comm.size * (THREADS / 2));
   EXPECT_EQ(added, (uint64_t)comm.size * (THREADS * (THREADS - 1) / 2) << 33);
   ferry_comm_fence(&comm);
 }

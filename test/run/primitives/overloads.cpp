@@ -8,7 +8,7 @@
 
 template <typename T> static bool counts_threads() {
   static_assert(std::is_same_v<decltype(ferry_shuffle(T(), 0)), T>);
-  return ferry_team_scan(T(1), FERRY_REDUCE_SUM) == T(omp_get_thread_num() + 1);
+  return ferry_team_scan(T(1), FERRY_REDUCE_SUM) == T(omp_get_thread_num()) + 1;
 }
 
 int main() {

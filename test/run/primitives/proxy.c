@@ -75,8 +75,10 @@ static void note_question(void *context, const uint64_t *payload) {
 
 static int answer(void *context) {
   struct echo *echo = context;
-  if (!echo->delay || --echo->delay)
-    return echo->delay;
+  if (!echo->delay)
+    return 0;
+  if (--echo->delay)
+    return 1;
   echo->words[1] = ~echo->words[0];
   __atomic_store_n(&echo->words[2], echo->words[2] + 1, __ATOMIC_RELEASE);
   return 1;
