@@ -30,8 +30,8 @@ static void open_device(struct device *device) {
   require(device->backend->open(device->index, &device->context), "open the device");
   pool_init(&device->pool, device->backend, device->context,
             setting_or(settings()->pool_limit_bytes, device->info.memory_bytes / IDLE_FRACTION));
-  device->pool.is_exact = device->info.is_checked;
-  device->pool.largest_kept = device->info.is_checked ? 0 : settings()->pool_threshold_bytes;
+  device->pool.is_exact = device->info.is_checked || settings()->exact_memory;
+  device->pool.largest_kept = device->pool.is_exact ? 0 : settings()->pool_threshold_bytes;
   table_init(&device->table, &device->pool);
   pipelines_init(&device->pipelines);
   queues_init(device);

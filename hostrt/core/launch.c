@@ -93,7 +93,7 @@ void construct_launch(struct construct *construct, struct kernel *kernel,
   FOR_EACH (item, construct->items)
     if (item->clause != FROM_MAPPER && has(item, MAP_KERNEL_ARGUMENT))
       parameters[count++] = item;
-  if (!construct->device->info.is_checked)
+  if (!construct->device->pool.is_exact)
     offer_result_slots(construct, kernel, parameters);
   if (construct->is_visit || construct_visit(construct))
     JOURNAL(visit, construct);

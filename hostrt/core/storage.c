@@ -27,7 +27,7 @@ static struct shape shape_of(const struct item *item) {
 
 // NULL if there is no room.
 static char *pack(struct construct *construct, const struct item *item) {
-  if (construct->device->info.is_checked)
+  if (construct->device->pool.is_exact)
     return NULL;
   if (item->result_slot)
     return item->result_slot;
@@ -114,7 +114,7 @@ void place_new_mappings(struct construct *construct) {
     } else if (may_pack && (mapping->device = pack(construct, item))) {
       mapping->is_packed = true;
       table_set_busy(&construct->device->table, mapping, true);
-    } else if (item->size <= LARGEST_SHARING_ITEM && !construct->device->info.is_checked) {
+    } else if (item->size <= LARGEST_SHARING_ITEM && !construct->device->pool.is_exact) {
       add_to_group(construct, &group, item);
     } else {
       mapping->device = allocate_alone(construct, item, &mapping->block);
