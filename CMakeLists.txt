@@ -1,19 +1,15 @@
 cmake_minimum_required(VERSION 3.25)
 
-# Ferry implements the ABI of one Clang, and its device runtime is bitcode for that LLVM.
-set(FERRY_LLVM_VERSION 22)
-find_program(FERRY_LLVM_CONFIG llvm-config-${FERRY_LLVM_VERSION} REQUIRED
-  DOC "llvm-config of the LLVM to build with and for")
-foreach(part bindir libdir includedir)
-  execute_process(COMMAND ${FERRY_LLVM_CONFIG} --${part} OUTPUT_VARIABLE llvm_${part}
-    OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-endforeach()
-set(CMAKE_C_COMPILER ${llvm_bindir}/clang)
-set(CMAKE_CXX_COMPILER ${llvm_bindir}/clang++)
-set(CMAKE_AR ${llvm_bindir}/llvm-ar)
-set(CMAKE_RANLIB ${llvm_bindir}/llvm-ranlib)
+if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+  include(packaging/subproject.cmake)
+  return()
+endif()
 
-project(Ferry VERSION 0.1.0 LANGUAGES C CXX)
+include(packaging/llvm.cmake)
+project(Ferry VERSION 0.1.0 DESCRIPTION "OpenMP offload runtime for Clang" LANGUAGES C CXX)
+# Rises when a program that was linked against an older libferry would no longer run.
+set(ferry_soversion 0)
+include(packaging/tree.cmake)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS ON)
@@ -21,8 +17,6 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo)
 endif()
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_compile_options(-Wall -Wextra -Werror)
 
 add_subdirectory(deviceRTL)
@@ -30,5 +24,9 @@ add_subdirectory(hostrt)
 add_subdirectory(plugin)
 add_subdirectory(utils)
 add_subdirectory(lib)
-add_subdirectory(examples)
+option(FERRY_EXAMPLES "Build the examples that need MPI" ON)
+if(FERRY_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+add_subdirectory(packaging)
 add_subdirectory(test/support/hsa EXCLUDE_FROM_ALL)

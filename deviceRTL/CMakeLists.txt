@@ -14,6 +14,7 @@ function(add_device_runtime triple)
   set_target_properties(${name} PROPERTIES
     OUTPUT_NAME ompdevice
     ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/${triple})
+  install_targets(lib/${triple} ${name})
 endfunction()
 
 # Flags that the user gives for the host mean nothing to a GPU.

@@ -16,6 +16,11 @@ function(add_ferry_library folder)
   set_source_files_properties(${sources} PROPERTIES
     OBJECT_DEPENDS ${PROJECT_BINARY_DIR}/lib/libferry-plugin.so)
   add_dependencies(${name} ferry-plugin)
+  install_targets(lib ${name})
+  set_property(GLOBAL APPEND PROPERTY ferry_libraries ${folder})
+  if(MPI::MPI_C IN_LIST ARGN)
+    set_property(GLOBAL APPEND PROPERTY ferry_libraries_with_mpi ${folder})
+  endif()
 endfunction()
 
 add_ferry_library(reduce)

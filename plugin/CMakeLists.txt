@@ -6,3 +6,4 @@ target_compile_options(ferry-plugin PRIVATE -fvisibility=hidden
   $<$<COMPILE_LANGUAGE:CXX>:-std=c++17 -fno-exceptions -g0>)
 target_include_directories(ferry-plugin PRIVATE ../hostrt ../include)
 target_link_libraries(ferry-plugin PRIVATE ferry-bitcode)
+install_targets(lib ferry-plugin)

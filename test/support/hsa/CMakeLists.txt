@@ -5,4 +5,5 @@ target_compile_options(hsa-double PRIVATE -fvisibility=hidden -Wno-unused-parame
 target_link_options(hsa-double PRIVATE LINKER:--no-undefined)
 target_link_libraries(hsa-double PRIVATE ferry-core)
 set_target_properties(hsa-double PROPERTIES OUTPUT_NAME hsa-runtime64 SOVERSION 1
-  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/hsa-double BUILD_RPATH $ORIGIN/..)
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/hsa-double
+  INSTALL_RPATH "$ORIGIN/..;${libomp_dir}")

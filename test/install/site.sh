@@ -1,0 +1,16 @@
+# shellcheck shell=bash source=test/install/Inputs/scenario.sh
+# The manual's build for a site's LLVM runs the example once the source and the build are gone.
+# REQUIRES: full
+# RUN: %scenario | FileCheck %s
+source "$ROOT/test/install/Inputs/scenario.sh"
+
+make_site_llvm
+make_repository repository
+git clone -q repository source
+(cd source && follow 'Into a prefix')
+rm -rf repository source
+
+# CHECK: correct
+# CHECK-NEXT: device: simulator
+"$PREFIX/bin/ferry-cc" --offload-arch=sim -O2 "$PREFIX/share/doc/ferry/examples/dot.c" -o dot
+run ./dot 100
