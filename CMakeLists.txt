@@ -9,6 +9,14 @@ include(packaging/llvm.cmake)
 project(Ferry VERSION 0.1.0 DESCRIPTION "OpenMP offload runtime for Clang" LANGUAGES C CXX)
 # Rises when a program that was linked against an older libferry would no longer run.
 set(ferry_soversion 0)
+
+# LLVM's own build puts libomp in a folder for each target, and Debian in the system's. A cross
+# build finds the target's LLVM at the same path under the sysroot.
+find_library(libomp omp REQUIRED NO_CACHE NO_DEFAULT_PATH
+  PATHS ${llvm_libdir}/${llvm_host-target} ${llvm_libdir} /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE})
+cmake_path(GET libomp PARENT_PATH libomp_dir)
+string(REPLACE "${CMAKE_SYSROOT}/" / libomp_dir ${libomp_dir})
+
 include(packaging/tree.cmake)
 
 set(CMAKE_C_STANDARD 11)
@@ -25,7 +33,7 @@ add_subdirectory(plugin)
 add_subdirectory(utils)
 add_subdirectory(lib)
 option(FERRY_EXAMPLES "Build the examples that need MPI" ON)
-if(FERRY_EXAMPLES)
+if(FERRY_EXAMPLES AND NOT CMAKE_CROSSCOMPILING)
   add_subdirectory(examples)
 endif()
 add_subdirectory(packaging)

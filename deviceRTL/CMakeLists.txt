@@ -19,5 +19,6 @@ endfunction()
 
 # Flags that the user gives for the host mean nothing to a GPU.
 set(CMAKE_C_FLAGS "")
+set(CMAKE_SYSROOT "")
 add_device_runtime(nvptx64-nvidia-cuda -march= --cuda-feature=+ptx63)
 add_device_runtime(amdgcn-amd-amdhsa "SHELL:-Xclang -mcode-object-version=none")

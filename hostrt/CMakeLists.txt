@@ -7,11 +7,14 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(ferry-support STATIC ${support})
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  target_include_directories(ferry-support PRIVATE ../packaging/aarch64)
+endif()
 
 # All below the entry points, which ferry-info and the unit tests use too.
 file(GLOB core CONFIGURE_DEPENDS core/*.c backend/cuda/*.c backend/hsa/*.c)
 add_library(ferry-core STATIC ${core})
-target_link_libraries(ferry-core PUBLIC ferry-support ${libomp_dir}/libomp.so)
+target_link_libraries(ferry-core PUBLIC ferry-support ${libomp})
 target_include_directories(ferry-core PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 
 file(GLOB entry CONFIGURE_DEPENDS entry/*.c)
@@ -34,12 +37,12 @@ install_from_tree(FILES lib/libomptarget.so)
 
 # Only the modules below, which compile at run time, need libLLVM.
 add_library(ferry-bitcode STATIC jit/bitcode.c jit/values.c)
-target_include_directories(ferry-bitcode SYSTEM PUBLIC ${llvm_includedir})
-target_link_libraries(ferry-bitcode PUBLIC ferry-support ${llvm_libdir}/libLLVM.so)
+target_include_directories(ferry-bitcode SYSTEM PUBLIC ${CMAKE_SYSROOT}${llvm_includedir})
+target_link_libraries(ferry-bitcode PUBLIC ferry-support ${CMAKE_SYSROOT}${llvm_libdir}/libLLVM.so)
 
 file(GLOB simulator CONFIGURE_DEPENDS backend/sim/*.c)
 add_library(ferry-sim-objects OBJECT ${simulator})
-target_link_libraries(ferry-sim-objects PUBLIC ferry-bitcode m ${libomp_dir}/libomp.so)
+target_link_libraries(ferry-sim-objects PUBLIC ferry-bitcode m ${libomp})
 target_include_directories(ferry-sim-objects PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 add_library(ferry-sim MODULE)
 target_link_libraries(ferry-sim PRIVATE ferry-sim-objects)

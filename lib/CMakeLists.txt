@@ -2,6 +2,15 @@
 # code of each archive that it names, so there is one for each family.
 find_package(MPI COMPONENTS C)
 
+# The compiler loads the plugin, so a cross build takes that of a build for this machine.
+set(native ${PROJECT_BINARY_DIR})
+if(CMAKE_CROSSCOMPILING)
+  set(native ${FERRY_NATIVE_BUILD})
+  if(NOT EXISTS "${native}/lib/libferry-plugin.so")
+    message(FATAL_ERROR "A cross build needs -DFERRY_NATIVE_BUILD, the full path of a finished build.")
+  endif()
+endif()
+
 function(add_ferry_library folder)
   set(name ferry-${folder})
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
@@ -9,12 +18,12 @@ function(add_ferry_library folder)
   target_include_directories(${name} PRIVATE . ${PROJECT_SOURCE_DIR}/include)
   # Programs would inherit debug information, which slows their device code.
   target_compile_options(${name} PRIVATE
-    --config=${PROJECT_BINARY_DIR}/share/ferry/library.cfg -O2 -g0)
+    --config=${native}/share/ferry/library.cfg -O2 -g0)
   target_link_libraries(${name} PRIVATE ${ARGN})
   set_target_properties(${name} PROPERTIES
     POSITION_INDEPENDENT_CODE ON ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
   set_source_files_properties(${sources} PROPERTIES
-    OBJECT_DEPENDS ${PROJECT_BINARY_DIR}/lib/libferry-plugin.so)
+    OBJECT_DEPENDS ${native}/lib/libferry-plugin.so)
   add_dependencies(${name} ferry-plugin)
   install_targets(lib ${name})
   set_property(GLOBAL APPEND PROPERTY ferry_libraries ${folder})

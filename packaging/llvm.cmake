@@ -19,9 +19,3 @@ set(CMAKE_C_COMPILER ${llvm_bindir}/clang)
 set(CMAKE_CXX_COMPILER ${llvm_bindir}/clang++)
 set(CMAKE_AR ${llvm_bindir}/llvm-ar)
 set(CMAKE_RANLIB ${llvm_bindir}/llvm-ranlib)
-
-# LLVM's own build puts its runtimes in a folder for each target.
-set(libomp_dir ${llvm_libdir})
-if(EXISTS ${llvm_libdir}/${llvm_host-target}/libomp.so)
-  string(APPEND libomp_dir /${llvm_host-target})
-endif()

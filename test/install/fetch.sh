@@ -4,7 +4,7 @@
 source "$ROOT/test/install/Inputs/scenario.sh"
 
 make_site_llvm
-make_repository ferry
+clone ferry
 export URL=file://$SCRATCH/ferry
 new_project 'With FetchContent'
 follow 'With FetchContent'

@@ -5,10 +5,9 @@
 source "$ROOT/test/install/Inputs/scenario.sh"
 
 make_site_llvm
-make_repository repository
-git clone -q repository source
+clone source
 (cd source && follow 'Into a prefix')
-rm -rf repository source
+rm -rf source
 
 # CHECK: correct
 # CHECK-NEXT: device: simulator

@@ -66,6 +66,38 @@ __attribute__((naked)) void fiber_switch(void **save, void *resume) {
           "ret");
 }
 
+#elif defined(__aarch64__)
+
+// x19 to x30, then d8 to d15.
+enum { SAVED_REGISTERS = 20, X19 = 0, X30 = 11 };
+
+// Goes on to the function in x19 with a null return address, as if that had been called.
+__attribute__((naked)) static void fiber_start(void) {
+  __asm__("mov x16, x19; mov x30, xzr; br x16");
+}
+
+void *fiber_prepare(char *top, void (*function)(void)) {
+  void **frame = (void **)top - SAVED_REGISTERS;
+  memset((void *)frame, 0, SAVED_REGISTERS * sizeof *frame);
+  frame[X19] = (void *)function;
+  frame[X30] = (void *)fiber_start;
+  return (void *)frame;
+}
+
+__attribute__((naked)) void fiber_switch(void **save, void *resume) {
+  __asm__("stp x19, x20, [sp, -160]!; stp x21, x22, [sp, 16]; stp x23, x24, [sp, 32]\n"
+          "stp x25, x26, [sp, 48]; stp x27, x28, [sp, 64]; stp x29, x30, [sp, 80]\n"
+          "stp d8, d9, [sp, 96]; stp d10, d11, [sp, 112]\n"
+          "stp d12, d13, [sp, 128]; stp d14, d15, [sp, 144]\n"
+          "mov x2, sp; str x2, [x0]\n"
+          "mov sp, x1\n"
+          "ldp d14, d15, [sp, 144]; ldp d12, d13, [sp, 128]\n"
+          "ldp d10, d11, [sp, 112]; ldp d8, d9, [sp, 96]\n"
+          "ldp x29, x30, [sp, 80]; ldp x27, x28, [sp, 64]; ldp x25, x26, [sp, 48]\n"
+          "ldp x23, x24, [sp, 32]; ldp x21, x22, [sp, 16]; ldp x19, x20, [sp], 160\n"
+          "ret");
+}
+
 #else
-#error "the simulator can switch stacks only on x86-64"
+#error "the simulator can switch stacks only on x86-64 and aarch64"
 #endif

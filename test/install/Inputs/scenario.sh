@@ -65,8 +65,9 @@ make_site_llvm() {
 }
 
 # Makes a git repository of the working tree, with the changes that are not yet committed.
-make_repository() {
+clone() {
   git init -q -b main "$1"
   git -C "$1" --work-tree="$ROOT" add -A
   git -C "$1" -c user.name=test -c user.email=test@localhost commit -qm test
+  git -C "$1" reset -q --hard
 }
