@@ -36,10 +36,11 @@ set(CPACK_PACKAGE_CONTACT "The Ferry developers" CACHE STRING "The maintainer of
 set(CPACK_PACKAGE_DESCRIPTION "Ferry replaces LLVM's device runtime and libomptarget under an \
 unmodified\nClang. Without a GPU, it runs the same GPU code on a simulator.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-# dpkg-shlibdeps adds the libraries. These are for what the wrappers run.
+# dpkg-shlibdeps adds the libraries. These are for what the wrappers run, and for libLLVM, which it
+# can take to be llvm-dev's because of that package's link.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(v ${FERRY_LLVM_VERSION})
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-  "clang-${v}, clang-tools-${v}, lld-${v}, llvm-${v}, libomp-${v}-dev")
+  "clang-${v}, clang-tools-${v}, lld-${v}, llvm-${v}, libomp-${v}-dev, libllvm${v}")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "flang-${v}, libopenmpi-dev, rocm-device-libs")
 include(CPack)

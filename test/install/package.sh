@@ -8,9 +8,10 @@ follow 'As a Debian package'
 rm build
 
 # CHECK: Package: ferry
-# CHECK-NEXT: Depends: clang-22, clang-tools-22, lld-22, llvm-22, libomp-22-dev,
-# CHECK-SAME: libc6 (>= {{.*}}), libllvm22{{.*}}, libomp5
+# CHECK-NEXT: Depends: clang-22, clang-tools-22, lld-22, llvm-22, libomp-22-dev, libllvm22,
+# CHECK-SAME: libc6 (>= {{.*}}, libomp5
 dpkg-deb --field ferry_*.deb Package Depends
+dpkg-checkbuilddeps -I -d "$(dpkg-deb --field ferry_*.deb Depends)" /dev/null
 dpkg-deb --extract ferry_*.deb root
 PREFIX=$SCRATCH/root/usr
 if grep -rlF "$BUILD/" root || grep -rlIF "$ROOT/" root; then exit 1; fi
