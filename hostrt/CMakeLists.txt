@@ -7,9 +7,6 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(ferry-support STATIC ${support})
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
-  target_include_directories(ferry-support PRIVATE ../packaging/aarch64)
-endif()
 
 # All below the entry points, which ferry-info and the unit tests use too.
 file(GLOB core CONFIGURE_DEPENDS core/*.c backend/cuda/*.c backend/hsa/*.c)

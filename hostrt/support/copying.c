@@ -1,15 +1,18 @@
 #include "copying.h"
 #include "util.h"
 
-#include <emmintrin.h>
 #include <string.h>
 
 // The hardware prefetches within a page, so several pages at once keep more loads in flight.
 enum { LINE_BYTES = 64, PAGE_BYTES = 4096, SPAN_BYTES = 4 * PAGE_BYTES };
 
 static void stream_line(char *to, const char *from) {
-  for (size_t i = 0; i < LINE_BYTES / sizeof(__m128i); i++)
-    _mm_stream_si128((__m128i *)to + i, _mm_loadu_si128((const __m128i *)from + i));
+  typedef long long part __attribute__((vector_size(16), may_alias));
+  for (size_t at = 0; at < LINE_BYTES; at += sizeof(part)) {
+    part value;
+    memcpy(&value, from + at, sizeof value);
+    __builtin_nontemporal_store(value, (part *)(to + at));
+  }
 }
 
 void copy_past_cache(char *to, const char *from, size_t size) {
@@ -22,8 +25,12 @@ void copy_past_cache(char *to, const char *from, size_t size) {
   for (; size - done >= LINE_BYTES; done += LINE_BYTES)
     stream_line(to + done, from + done);
   memcpy(to + done, from + done, size - done);
+#ifdef __x86_64__
   // No other fence or atomic operation is sure to order these stores.
-  _mm_sfence();
+  __builtin_ia32_sfence();
+#else
+  __atomic_thread_fence(__ATOMIC_RELEASE);
+#endif
 }
 
 static inline void copy_each_row(char *to, size_t to_pitch, const char *from, size_t from_pitch,
