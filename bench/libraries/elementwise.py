@@ -108,7 +108,6 @@ class Ferry:
 class Bench:
     def __init__(self, builds: list[Ferry], largest: int) -> None:
         self.builds = builds
-        # Only now, or Ferry would bind to the OpenMP runtime that comes with PyTorch.
         self.torch: Any = importlib.import_module("torch")
         self.torch.set_num_threads(1)
         self.on_gpu = builds[0].device != "simulator"

@@ -57,7 +57,6 @@ class Bench:
         self.deadline = time.monotonic() + options.seconds
         self.options = options
         self.rows: list[Row] = []
-        # Before PyTorch, whose own OpenMP runtime would answer the library's calls.
         self.ferry = ctypes.CDLL(str(options.library.resolve()))
         size, pointer, number = ctypes.c_size_t, ctypes.c_void_p, ctypes.c_int
         signatures: dict[str, list[Any]] = {
