@@ -1,4 +1,5 @@
 #include "geometry.h"
+#include "ending.h"
 #include "report.h"
 
 #include <omp.h>
@@ -39,6 +40,7 @@ static uint32_t resident_teams(struct kernel *kernel, uint32_t threads) {
 static uint64_t icv_or(uint64_t setting, int (*host_icv)(void), uint64_t fallback) {
   if (setting != UNSET)
     return setting;
+  stop_if_ending();
   int value = host_icv();
   return value > 0 ? (uint64_t)value : fallback;
 }

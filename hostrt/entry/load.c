@@ -1,4 +1,5 @@
 // What happens when the library is loaded and unloaded.
+#include "core/ending.h"
 #include "core/event.h"
 #include "observe/observers.h"
 
@@ -38,7 +39,10 @@ __attribute__((constructor)) static void start_observers(void) { observers_start
 
 // This comes after the destructors of all that use this library, and before those of libomp and of
 // the driver.
-__attribute__((destructor)) static void end_observers(void) { NOTIFY(program_ending); }
+__attribute__((destructor)) static void end(void) {
+  NOTIFY(program_ending);
+  note_ending();
+}
 
 // libomp reads only the plain form of a variable, which on the host outranks the _ALL form.
 __attribute__((constructor)) static void give_host_the_all_forms(void) {

@@ -2,6 +2,7 @@
 //
 // libomp has already seen to the `depend` clauses of a `nowait` construct, and runs it as a task.
 #include "ahead.h"
+#include "core/ending.h"
 #include "core/registry.h"
 #include "core/report.h"
 #include "core/target.h"
@@ -31,6 +32,7 @@ EXPORT void __tgt_set_info_flag(uint32_t bits) { info_choose(bits); }
                                 .caller = __builtin_return_address(0), .is_nowait = (nowait)})
 
 static struct device *device_named(int64_t device) {
+  stop_if_ending();
   return device_for(device == DEFAULT_DEVICE ? omp_get_default_device() : device);
 }
 

@@ -1,5 +1,6 @@
 # shellcheck shell=bash source=test/install/Inputs/scenario.sh
 # Ferry cross-builds for aarch64, and its simulator runs regions there, under qemu-user.
+# REQUIRES: full
 # RUN: %scenario | FileCheck %s
 source "$ROOT/test/install/Inputs/scenario.sh"
 

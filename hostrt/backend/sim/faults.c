@@ -48,5 +48,8 @@ void catch_faults(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, install_handlers);
   size_t size = 64 * KIB;
-  sigaltstack(&(stack_t){.ss_sp = allocated(malloc(size)), .ss_size = size}, NULL);
+  // A leak checker cannot see what only the kernel holds.
+  static _Thread_local void *volatile stack;
+  stack = allocated(malloc(size));
+  sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = size}, NULL);
 }
