@@ -8,7 +8,6 @@
 // dependence, which costs a kernel that waits for nothing some overlap at worst.
 #include "ahead.h"
 #include "core/registry.h"
-#include "default_device.h"
 #include "tasks.h"
 
 #include <dlfcn.h>
@@ -217,7 +216,13 @@ EXPORT struct task *__kmpc_omp_target_task_alloc(const struct ident *loc, int32_
                                                  size_t shared_bytes, task_routine entry,
                                                  int64_t device) {
   pthread_once(&once, find_libomp);
-  settle_default_device();
+  // libomp aborts if it makes a task for a helper that is in a parallel region, as one is that runs
+  // a region on the host. This also finds the devices on the thread whose context counts.
+  if (is_host_number(device == DEFAULT_DEVICE ? omp_get_default_device() : device) ||
+      !device_count()) {
+    newest_target_routine = NULL;
+    return __kmpc_omp_task_alloc(loc, thread, flags, task_bytes, shared_bytes, entry);
+  }
   newest_target_routine = flags & (TASK_HAS_PRIORITY | TASK_IS_DETACHABLE) ? NULL : entry;
   return libomp_allocate(loc, thread, flags, task_bytes, shared_bytes, entry, device);
 }

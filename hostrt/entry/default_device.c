@@ -42,9 +42,3 @@ int device_from_libomp(int number) {
              ? omp_get_default_device()
              : number;
 }
-
-void settle_default_device(void) {
-  pthread_once(&once, start);
-  if (follows_rank)
-    device_count();
-}

@@ -5,7 +5,4 @@
 // libomp passes allocators its own record of the default device.
 int device_from_libomp(int number);
 
-// For a construct that libomp will run on another thread, whose current context says nothing.
-void settle_default_device(void);
-
 #endif

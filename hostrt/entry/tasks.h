@@ -20,6 +20,8 @@ struct task {
 };
 enum { TASK_HAS_PRIORITY = 0x20, TASK_IS_DETACHABLE = 0x40 };
 
+struct task *__kmpc_omp_task_alloc(const struct ident *loc, int32_t thread, int32_t flags,
+                                   size_t task_bytes, size_t shared_bytes, task_routine entry);
 struct task *__kmpc_omp_target_task_alloc(const struct ident *loc, int32_t thread, int32_t flags,
                                           size_t task_bytes, size_t shared_bytes,
                                           task_routine entry, int64_t device);

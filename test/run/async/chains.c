@@ -12,9 +12,8 @@
 enum { ARRAYS = 4, N = 700, ROUNDS = 60, STEPS = 40 };
 static unsigned arrays[ARRAYS][N], model[ARRAYS][N];
 
-static void mix(unsigned *to, const unsigned *from, unsigned step, bool offloads) {
-#pragma omp target teams distribute parallel for nowait depend(inout : to[0])                      \
-    depend(in : from[0]) if (target : offloads)
+static void mix(unsigned *to, const unsigned *from, unsigned step) {
+#pragma omp target teams distribute parallel for nowait depend(inout : to[0]) depend(in : from[0])
   for (int i = 0; i < N; i++)
     to[i] = 3 * to[i] + from[i] + step;
 }
@@ -26,7 +25,10 @@ static void mix_on_host(unsigned *to, const unsigned *from, unsigned step, bool 
     for (int i = 0; i < N; i++)
       to[i] = 3 * to[i] + from[i] + step;
   } else {
-    mix(to, from, step, false);
+    // No teams: libomp can abort while one of its helpers is in a parallel region.
+#pragma omp target nowait depend(inout : to[0]) depend(in : from[0]) if (0)
+    for (int i = 0; i < N; i++)
+      to[i] = 3 * to[i] + from[i] + step;
   }
 #pragma omp target update to(to[0 : N]) nowait depend(inout : to[0])
 }
@@ -50,7 +52,7 @@ static void play(int round) {
     else if (kind == 1)
       mix_with_copy(arrays[to], arrays[from], step);
     else
-      mix(arrays[to], arrays[from], step, true);
+      mix(arrays[to], arrays[from], step);
     for (int i = 0; i < N; i++)
       model[to][i] = 3 * model[to][i] + model[from][i] + step;
   }
@@ -109,7 +111,7 @@ __attribute__((unused)) static void check_runs_ahead(void) {
   static unsigned values[N];
   static int held, is_released;
 #pragma omp target enter data map(to : values)
-  mix(values, values, 0, true);
+  mix(values, values, 0);
 #pragma omp taskwait
   for (int i = 0; i < HELPERS; i++) {
 #pragma omp target nowait if (0) map(held, is_released)
@@ -122,7 +124,7 @@ __attribute__((unused)) static void check_runs_ahead(void) {
   while (__atomic_load_n(&held, __ATOMIC_RELAXED) < HELPERS)
     nap();
   for (int i = 0; i < 3; i++)
-    mix(values, values, 1, true);
+    mix(values, values, 1);
   while (values[0] != 21) {
 #pragma omp target update from(values[0])
   }
