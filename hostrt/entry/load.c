@@ -12,7 +12,11 @@
 //
 // Making a context takes a tenth of a second, which programs would count as their first region's
 // time. So a lone GPU gets its context here. Of several, the program may well use only one.
+//
+// compute-sanitizer turns itself off if the driver starts before its own constructor has run.
 static bool start_cuda(void) {
+  if (getenv("NV_SANITIZER_INJECTION_TRANSPORT_TYPE"))
+    return true;
   int count;
   backend_context *context;
   if (cuda_backend.discover(settings(), &count).code != STATUS_OK)

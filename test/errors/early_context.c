@@ -12,6 +12,10 @@
 // RUN: %{double} DOUBLE_GPUS=2 OMP_DEFAULT_DEVICE=1 not %t 2>&1 \
 // RUN:   | %{exactly} --check-prefixes=CHECK,USE -DGPU=1
 //
+// compute-sanitizer has to come first.
+// RUN: %{double} NV_SANITIZER_INJECTION_TRANSPORT_TYPE=uds not %t 2>&1 \
+// RUN:   | %{exactly} --check-prefixes=CHECK,USE -DGPU=0
+//
 // Under a launcher that is the rank's, unless a context is current.
 // RUN: %{double} DOUBLE_GPUS=4 SLURM_LOCALID=6 not %t 2>&1 \
 // RUN:   | %{exactly} --check-prefixes=CHECK,USE -DGPU=2
