@@ -142,7 +142,6 @@ struct ferry_workspace {
   struct ferry_lap {
     uint64_t begin, end; // on the steady counter
   } laps[FERRY_LAPS];
-  uint32_t has_started_all; // marks the newest timed kernel whose last team has started
   // The kernel finds these without a load.
   _Alignas(256) uint32_t near_arrivals[FERRY_NEAR_GROUPS];
   char near_slots[FERRY_NEAR_SLOT_BYTES];
