@@ -1,8 +1,16 @@
 // The shared library through which elementwise.py calls Ferry, so that Python is not timed with it.
 #include <ferry/elementwise.h>
 #include <omp.h>
+#include <time.h>
 
 enum { CAST = -1 };
+
+// omp_get_wtime counts whole microseconds.
+static double now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
 
 void *allocate(size_t bytes) { return omp_target_alloc(bytes, omp_get_default_device()); }
 
@@ -14,11 +22,11 @@ enum ferry_status time_calls(int operation, void *destination, enum ferry_type t
   int device = omp_get_default_device();
   enum ferry_status status = FERRY_SUCCESS;
   for (int i = 0; i < calls && !status; i++) {
-    double start = omp_get_wtime();
+    double start = now();
     status = operation == CAST
                  ? ferry_array_cast(destination, to, source, from, count, false, device)
                  : ferry_array_unary(operation, destination, source, from, count, device);
-    seconds[i] = omp_get_wtime() - start;
+    seconds[i] = now() - start;
   }
   return status;
 }

@@ -11,6 +11,7 @@ static const struct {
   const char *target;
   int least_processors, unroll;
 } table[] = {
+    {"sm_90", 132, 1},
     // These are RCCL's choices, and have not been measured with this kernel.
     {"gfx908", 0, 2},
     {"gfx942", 81, 2},
