@@ -217,12 +217,14 @@ EXPORT struct task *__kmpc_omp_target_task_alloc(const struct ident *loc, int32_
                                                  int64_t device) {
   pthread_once(&once, find_libomp);
   // libomp aborts if it makes a task for a helper that is in a parallel region, as one is that runs
-  // a region on the host. This also finds the devices on the thread whose context counts.
-  if (is_host_number(device == DEFAULT_DEVICE ? omp_get_default_device() : device) ||
-      !device_count()) {
+  // a region on the host.
+  int64_t number = device == DEFAULT_DEVICE ? omp_get_default_device() : device;
+  if (!device_at(number)) {
     newest_target_routine = NULL;
     return __kmpc_omp_task_alloc(loc, thread, flags, task_bytes, shared_bytes, entry);
   }
+  // Left to the task, loading could still be under way when exit destroys the simulator's compiler.
+  device_for(number);
   newest_target_routine = flags & (TASK_HAS_PRIORITY | TASK_IS_DETACHABLE) ? NULL : entry;
   return libomp_allocate(loc, thread, flags, task_bytes, shared_bytes, entry, device);
 }
