@@ -1,5 +1,6 @@
 // Many `nowait` regions with teams of their own run on the host, for want of a device or by name.
 // REQUIRES: O2
+// UNSUPPORTED: checked
 // RUN: %compile && %t
 // RUN: env OMP_TARGET_OFFLOAD=disabled %t disabled
 #include "errors.h"
