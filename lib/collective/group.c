@@ -1,10 +1,8 @@
 #include "group.h"
+#include "communicators.h"
 
 #include <pthread.h>
 #include <stdlib.h>
-
-void *llvm_omp_target_alloc_host(size_t size, int device);
-void llvm_omp_target_free_host(void *memory, int device);
 
 // Chunks of 8 MiB. Longer ones spread each chunk's launches and messages over more bytes; shorter
 // ones overlap copies with messages sooner, and take less time to pin.
@@ -88,15 +86,13 @@ static enum ferry_status create(MPI_Comm comm, struct group **result) {
 }
 
 enum ferry_status __ferry_group_of(MPI_Comm comm, struct group **group) {
-  int has_begun, has_ended, is_inter, is_found;
-  MPI_Initialized(&has_begun);
-  MPI_Finalized(&has_ended);
-  if (!has_begun || has_ended)
+  if (!is_mpi_running())
     return FERRY_MPI_FAILED;
-  if (comm == MPI_COMM_NULL || MPI_Comm_test_inter(comm, &is_inter) != MPI_SUCCESS || is_inter)
+  if (!is_intracommunicator(comm))
     return FERRY_BAD_ARGUMENT;
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, make_key);
+  int is_found;
   if (MPI_Comm_get_attr(comm, key, (void *)group, &is_found) != MPI_SUCCESS)
     return FERRY_MPI_FAILED;
   return is_found ? FERRY_SUCCESS : create(comm, group);

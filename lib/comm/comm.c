@@ -1,14 +1,12 @@
 // Making and ending communicators and windows. What goes wrong on one rank is told to all, so that
 // none is left waiting.
+#include "communicators.h"
 #include "server.h"
 
 #include <omp.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
-
-void *llvm_omp_target_alloc_host(size_t size, int device);
-void llvm_omp_target_free_host(void *memory, int device);
 
 // The gravest of the ranks' statuses, or an error if they differ in `same`.
 static enum ferry_status agree(MPI_Comm ranks, enum ferry_status status, uint64_t same) {
@@ -157,13 +155,11 @@ static int end_state(MPI_Comm self, int key, void *value, void *unused) {
 }
 
 static enum ferry_status check_mpi(MPI_Comm ranks) {
-  int has_begun, has_ended, level, is_inter;
-  MPI_Initialized(&has_begun);
-  MPI_Finalized(&has_ended);
-  if (!has_begun || has_ended)
+  if (!is_mpi_running())
     return FERRY_MPI_NOT_READY;
-  if (ranks == MPI_COMM_NULL || MPI_Comm_test_inter(ranks, &is_inter) != MPI_SUCCESS || is_inter)
+  if (!is_intracommunicator(ranks))
     return FERRY_BAD_ARGUMENT;
+  int level;
   MPI_Query_thread(&level);
   return agree(ranks, level == MPI_THREAD_MULTIPLE ? FERRY_SUCCESS : FERRY_MPI_NOT_READY, 0);
 }
@@ -203,9 +199,7 @@ enum ferry_status ferry_comm_create(struct ferry_comm *comm, MPI_Comm ranks, int
 enum ferry_status ferry_comm_destroy(struct ferry_comm *comm) {
   if (check(comm) != FERRY_SUCCESS)
     return check(comm);
-  int has_ended;
-  MPI_Finalized(&has_ended);
-  if (!has_ended) {
+  if (is_mpi_running()) {
     int finalizer = comm->state->finalizer;
     MPI_Comm_delete_attr(MPI_COMM_SELF, finalizer);
     MPI_Comm_free_keyval(&finalizer);
