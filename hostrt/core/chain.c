@@ -19,7 +19,7 @@ bool chain_launch(struct queue **chain, struct flight *flight, struct device *de
   construct->journal = journal_open(OPERATION_TARGET, device);
   construct->queue = *chain = *chain ?: queue_acquire(device);
   construct->queue->is_chain = true;
-  construct_launch(construct, kernel, arguments);
+  construct_enter_and_launch(construct, kernel, arguments);
   flight->serial = queue_signal(construct->queue);
   flight->lap.ring = NULL;
   JOURNAL(close_ahead, construct, &flight->lap);

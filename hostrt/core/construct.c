@@ -299,15 +299,15 @@ static void unmap_items(struct construct *construct) {
 }
 
 void construct_leave(struct construct *construct) {
-  struct table *table = table_of(construct);
   queue_finish(construct->queue);
   JOURNAL(kernel_ended, construct);
   if (construct->is_visit) {
     construct->is_visit = construct_end_visit(construct);
     JOURNAL(visit_ended, construct);
+    if (construct->is_visit)
+      return;
   }
-  if (construct->is_visit)
-    return;
+  struct table *table = table_of(construct);
   table_lock(table);
   construct->pass = ++table->passes;
   unmap_items(construct);
@@ -326,6 +326,16 @@ void construct_update(struct construct *construct) {
     if (item->mapping && has(item, MAP_TO | MAP_FROM))
       plan_copy(construct, item, has(item, MAP_TO) ? HOST_TO_DEVICE : DEVICE_TO_HOST);
   run_copies(construct);
+}
+
+// --- Opening and closing ---
+
+void construct_open(struct construct *construct, enum operation_kind kind, struct device *device,
+                    const struct map_clauses *clauses) {
+  struct journal *journal = journal_open(kind, device);
+  construct_list(construct, device, clauses);
+  construct->queue = queue_acquire(device);
+  construct->journal = journal;
 }
 
 // Backwards, since a mapper's items mostly ascend, and the table's highest are the cheapest to
@@ -349,9 +359,10 @@ static void release_items(struct construct *construct) {
 }
 
 void construct_close(struct construct *construct) {
-  queue_finish(construct->queue);
-  if (!construct->is_visit)
+  if (!construct->is_visit) {
+    queue_finish(construct->queue);
     release_items(construct);
+  }
   queue_release(construct->queue);
   JOURNAL(close, construct);
   free(construct->items.at);

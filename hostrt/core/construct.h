@@ -9,6 +9,7 @@
 #include "abi.h"
 #include "batch.h"
 #include "device.h"
+#include "event.h"
 
 #include <string.h>
 
@@ -87,8 +88,8 @@ static inline bool is_new(const struct construct *construct, const struct mappin
 // Lists the items, with those of user-defined mappers.
 void construct_list(struct construct *construct, struct device *device,
                     const struct map_clauses *clauses);
-// Does that, and takes a queue.
-void construct_open(struct construct *construct, struct device *device,
+// Does that, tells the observers, and takes a queue.
+void construct_open(struct construct *construct, enum operation_kind kind, struct device *device,
                     const struct map_clauses *clauses);
 // Finishes the queue's work and gives everything back.
 void construct_close(struct construct *construct);
@@ -103,7 +104,7 @@ void construct_enter(struct construct *construct);
 bool construct_visit(struct construct *construct);
 // For construct_leave. False if some items are left for it to unmap.
 bool construct_end_visit(struct construct *construct);
-// Unmaps the items that this construct entered, once its kernel has finished.
+// Waits for the kernel, and unmaps the items that this construct entered.
 void construct_leave(struct construct *construct);
 // Unmaps the items that an earlier construct entered.
 void construct_exit(struct construct *construct);

@@ -154,9 +154,3 @@ void construct_list(struct construct *construct, struct device *device,
       add_contiguous(construct, item, mapper);
   }
 }
-
-void construct_open(struct construct *construct, struct device *device,
-                    const struct map_clauses *clauses) {
-  construct_list(construct, device, clauses);
-  construct->queue = queue_acquire(device);
-}

@@ -74,20 +74,55 @@ static bool are_apart(const struct ferry_kernel_facts *facts, struct item **para
   return true;
 }
 
-// With its loads in flight, half as many threads do.
-static struct kernel *try_variant(struct queue *queue, struct kernel *kernel,
-                                  const struct kernel_arguments *arguments,
-                                  struct geometry *geometry) {
+// Of the two, the one to launch. `geometry` is the kernel's, and becomes that one's.
+static struct kernel *choose_kernel(struct queue *queue, struct kernel *kernel,
+                                    const struct kernel_arguments *arguments,
+                                    struct item **parameters, struct geometry *geometry) {
+  const struct ferry_kernel_facts *facts = &kernel->facts;
+  if (!kernel->variant || !geometry->is_long || arguments->trip_count > facts->most_iterations ||
+      (facts->mixes_iterations && !geometry->is_ours) || !are_apart(facts, parameters))
+    return kernel;
   kernel_resolve(kernel->variant, queue);
   struct geometry other = choose_geometry(kernel->variant, arguments);
-  if (other.grid.threads != kernel->facts.variant_threads || 2 * other.room < geometry->room)
+  // With its loads in flight, half as many threads do.
+  if (other.grid.threads != facts->variant_threads || 2 * other.room < geometry->room)
     return kernel;
   *geometry = other;
   return kernel->variant;
 }
 
-void construct_launch(struct construct *construct, struct kernel *kernel,
-                      const struct kernel_arguments *arguments) {
+// --- Launching ---
+
+// `parameters[0]` stands for the runtime's own argument.
+__attribute__((always_inline)) static void launch_kernel(struct construct *construct,
+                                                         struct kernel *kernel,
+                                                         const struct kernel_arguments *arguments,
+                                                         struct item **parameters, size_t count) {
+  void *values[count];
+  for (size_t i = 1; i < count; i++)
+    values[i] = item_device_base(parameters[i]);
+  uint32_t answers = pass_results(kernel, parameters, values);
+  uint64_t results = answers ? kernel->facts.results : 0;
+
+  struct geometry geometry = choose_geometry(kernel, arguments);
+  kernel = choose_kernel(construct->queue, kernel, arguments, parameters, &geometry);
+
+  const struct ferry_kernel_environment *environment = &kernel->environment;
+  union ferry_launch launch = {.signals = environment->mode != FERRY_MODE_BARE,
+                               .thread_limit = geometry.thread_limit};
+  if (environment->reduction_size && geometry.grid.teams > 1)
+    launch.has_far_slots = queue_reserve_reduction(construct->queue, geometry.grid.teams,
+                                                   ferry_slot_bytes(environment));
+  activity.launched = construct;
+  JOURNAL(before_launch, construct, kernel, arguments, &geometry, parameters, values, count,
+          results, &launch);
+  queue_launch(construct->queue, kernel->info.handle, geometry.grid, launch, values, count,
+               answers);
+  JOURNAL(after_launch, construct);
+}
+
+void construct_enter_and_launch(struct construct *construct, struct kernel *kernel,
+                                const struct kernel_arguments *arguments) {
   struct item *parameters[1 + arguments->count];
   size_t count = 1;
   FOR_EACH (item, construct->items)
@@ -99,29 +134,5 @@ void construct_launch(struct construct *construct, struct kernel *kernel,
     JOURNAL(visit, construct);
   else
     construct_enter(construct);
-
-  void *values[count];
-  for (size_t i = 1; i < count; i++)
-    values[i] = item_device_base(parameters[i]);
-  uint32_t answers = pass_results(kernel, parameters, values);
-  uint64_t results = answers ? kernel->facts.results : 0;
-
-  struct geometry geometry = choose_geometry(kernel, arguments);
-  if (kernel->variant && geometry.is_long &&
-      arguments->trip_count <= kernel->facts.most_iterations &&
-      (geometry.is_ours || !kernel->facts.mixes_iterations) &&
-      are_apart(&kernel->facts, parameters))
-    kernel = try_variant(construct->queue, kernel, arguments, &geometry);
-
-  const struct ferry_kernel_environment *environment = &kernel->environment;
-  union ferry_launch facts = {.signals = environment->mode != FERRY_MODE_BARE,
-                              .thread_limit = geometry.thread_limit};
-  if (environment->reduction_size && geometry.grid.teams > 1)
-    facts.has_far_slots = queue_reserve_reduction(construct->queue, geometry.grid.teams,
-                                                  ferry_slot_bytes(environment));
-  activity.launched = construct;
-  JOURNAL(before_launch, construct, kernel, arguments, &geometry, parameters, values, count,
-          results, &facts);
-  queue_launch(construct->queue, kernel->info.handle, geometry.grid, facts, values, count, answers);
-  JOURNAL(after_launch, construct);
+  launch_kernel(construct, kernel, arguments, parameters, count);
 }

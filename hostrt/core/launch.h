@@ -5,8 +5,9 @@
 #include "construct.h"
 #include "module.h"
 
-// Enters the construct, unless it is a visit already, and puts the kernel on its queue.
-void construct_launch(struct construct *construct, struct kernel *kernel,
-                      const struct kernel_arguments *arguments);
+// Puts the kernel on the construct's queue. Entering is part of it, since the kernel has a say in
+// where its results go. A region in a chain has been entered already, as a visit.
+void construct_enter_and_launch(struct construct *construct, struct kernel *kernel,
+                                const struct kernel_arguments *arguments);
 
 #endif

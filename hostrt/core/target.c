@@ -1,16 +1,8 @@
 #include "target.h"
 #include "construct.h"
-#include "journal.h"
 #include "launch.h"
 #include "registry.h"
 #include "report.h"
-
-static void begin(struct construct *construct, enum operation_kind kind, struct device *device,
-                  const struct map_clauses *clauses) {
-  struct journal *journal = journal_open(kind, device);
-  construct_open(construct, device, clauses);
-  construct->journal = journal;
-}
 
 void target_region(struct device *device, const void *region,
                    const struct kernel_arguments *arguments, bool is_nowait) {
@@ -20,13 +12,13 @@ void target_region(struct device *device, const void *region,
   activity.kernel = kernel->name;
 
   struct construct construct;
-  begin(&construct, OPERATION_TARGET, device,
-        &(struct map_clauses){arguments->count, arguments->arrays});
+  construct_open(&construct, OPERATION_TARGET, device,
+                 &(struct map_clauses){arguments->count, arguments->arrays});
   kernel_resolve(kernel, construct.queue);
   // Packed maps are this construct's alone, which would make regions that share them take turns.
   construct.may_pack =
       !is_nowait && !atomic_load_explicit(&kernel->shares_small_maps, memory_order_relaxed);
-  construct_launch(&construct, kernel, arguments);
+  construct_enter_and_launch(&construct, kernel, arguments);
   construct_leave(&construct);
   construct_close(&construct);
   if (construct.was_awaited)
@@ -35,7 +27,7 @@ void target_region(struct device *device, const void *region,
 
 void target_enter_data(struct device *device, const struct map_clauses *clauses) {
   struct construct construct;
-  begin(&construct, OPERATION_ENTER_DATA, device, clauses);
+  construct_open(&construct, OPERATION_ENTER_DATA, device, clauses);
   construct_enter(&construct);
   FOR_EACH (item, construct.items)
     if (item->clause != FROM_MAPPER && item->type & MAP_RETURN_ADDRESS)
@@ -45,14 +37,14 @@ void target_enter_data(struct device *device, const struct map_clauses *clauses)
 
 void target_exit_data(struct device *device, const struct map_clauses *clauses) {
   struct construct construct;
-  begin(&construct, OPERATION_EXIT_DATA, device, clauses);
+  construct_open(&construct, OPERATION_EXIT_DATA, device, clauses);
   construct_exit(&construct);
   construct_close(&construct);
 }
 
 void target_update(struct device *device, const struct map_clauses *clauses) {
   struct construct construct;
-  begin(&construct, OPERATION_UPDATE, device, clauses);
+  construct_open(&construct, OPERATION_UPDATE, device, clauses);
   construct_update(&construct);
   construct_close(&construct);
 }

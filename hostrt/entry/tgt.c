@@ -1,6 +1,7 @@
 // The entry points that Clang's host code calls. They decode, and leave the rest to the core.
 //
-// libomp has already seen to the `depend` clauses of a `nowait` construct, and runs it as a task.
+// A `nowait` construct comes here from its task, whose `depend` clauses libomp has seen to, or
+// earlier, from ahead.c.
 #include "ahead.h"
 #include "core/ending.h"
 #include "core/registry.h"

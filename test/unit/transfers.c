@@ -10,7 +10,7 @@
 
 enum { MOST_ALLOCATIONS = 256, BACKLOG = 1 << 12, STRUCTS = 1000, THREADS = 8 };
 
-struct operation {
+struct work {
   char *to;
   const char *from; // NULL to raise a flag
   size_t width;
@@ -27,7 +27,7 @@ static struct {
   int allocation_count, transfers;
   size_t pinned_bytes;
   const void *last_host_side;
-  struct operation backlog[BACKLOG];
+  struct work backlog[BACKLOG];
   _Atomic size_t enqueued, finished;
 } fake = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
@@ -35,7 +35,7 @@ static void *run_operations(void *unused) {
   for (;; fake.finished++) {
     while (fake.finished == fake.enqueued)
       usleep(100);
-    struct operation operation = fake.backlog[fake.finished % BACKLOG];
+    struct work operation = fake.backlog[fake.finished % BACKLOG];
     for (size_t i = 0; i < operation.rows.count; i++)
       memcpy(operation.to + i * operation.rows.to_pitch,
              operation.from + i * operation.rows.from_pitch, operation.width);
@@ -44,7 +44,7 @@ static void *run_operations(void *unused) {
   }
 }
 
-static struct status enqueue(struct operation operation) {
+static struct status enqueue(struct work operation) {
   pthread_mutex_lock(&fake.lock);
   EXPECT(fake.enqueued - fake.finished < BACKLOG);
   fake.backlog[fake.enqueued % BACKLOG] = operation;
@@ -90,7 +90,7 @@ static struct status copy_rows(backend_context *context, backend_stream *stream,
   EXPECT(is_inside(is_upload ? MEMORY_PINNED : MEMORY_DEVICE, from,
                    (rows.count - 1) * rows.from_pitch + width));
   __atomic_store_n(&fake.last_host_side, is_upload ? from : to, __ATOMIC_RELAXED);
-  return enqueue((struct operation){to, from, width, .rows = rows});
+  return enqueue((struct work){to, from, width, .rows = rows});
 }
 
 static struct status copy(backend_context *context, backend_stream *stream,
@@ -106,7 +106,7 @@ static struct status fill(backend_context *context, backend_stream *stream, void
 
 static struct status raise_flag(backend_context *context, backend_stream *stream, uint32_t *flag,
                                 uint32_t value) {
-  return enqueue((struct operation){(char *)flag, .value = value});
+  return enqueue((struct work){(char *)flag, .value = value});
 }
 
 static struct status poll_stream(backend_context *context, backend_stream *stream) {
