@@ -32,6 +32,9 @@ struct device {
   struct stopwatch *_Atomic stopwatch; // NULL until a kernel is timed
 };
 
+// For libferry's constructor: starts the drivers that the program may turn out to need.
+void start_drivers(void);
+
 // Finds the devices the first time. Without one that can run the program, it says why, or ends the
 // program if OMP_TARGET_OFFLOAD is mandatory.
 int device_count(void);

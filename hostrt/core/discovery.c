@@ -6,9 +6,47 @@
 #include "report.h"
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 static VECTOR(struct device *) devices;
 static int ranks_device;
+
+// --- Before main, when the program's images are not yet known ---
+
+// The NVIDIA driver shuts down in an exit handler that cuInit registers, and handlers run last to
+// first. Started any later than this, it would be gone before the program's static objects and the
+// images' own destructors have had their turn. A failure is reported on first use.
+//
+// Making a context takes a tenth of a second, which programs would count as their first region's
+// time. So a lone GPU gets its context here. Of several, the program may well use only one.
+//
+// compute-sanitizer turns itself off if the driver starts before its own constructor has run.
+static bool start_cuda(void) {
+  if (getenv("NV_SANITIZER_INJECTION_TRANSPORT_TYPE"))
+    return true;
+  int count;
+  backend_context *context;
+  if (cuda_backend.discover(settings(), &count).code != STATUS_OK)
+    return false;
+  if (count == 1)
+    cuda_backend.open(0, &context);
+  return true;
+}
+
+// The ROCm runtime's own static objects are destroyed likewise. It takes 10 ms to load, which a
+// node that has only NVIDIA's GPUs is spared.
+void start_drivers(void) {
+  if (settings()->offload == OFFLOAD_DISABLED)
+    return;
+  bool is_auto = settings()->device == DEVICE_AUTO;
+  bool has_nvidia = (is_auto || settings()->device == DEVICE_CUDA) && start_cuda();
+  int count;
+  if (settings()->device == DEVICE_HSA ||
+      (is_auto && (!has_nvidia || access("/dev/kfd", F_OK) == 0)))
+    hsa_backend.discover(settings(), &count);
+}
+
+// --- On first use ---
 
 struct status load_simulator(const struct backend **backend) {
   void *library = dlopen(settings()->check ? CHECK_LIBRARY : SIM_LIBRARY, RTLD_NOW);
