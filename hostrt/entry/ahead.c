@@ -8,6 +8,8 @@
 // dependence, which costs a kernel that waits for nothing some overlap at worst.
 #include "ahead.h"
 #include "core/registry.h"
+#include "default_device.h"
+#include "support/imports.h"
 #include "tasks.h"
 
 #include <dlfcn.h>
@@ -67,10 +69,9 @@ static _Atomic bool is_enabled;
 // Where libomp comes first in the search order, some code may submit tasks unseen. A cancelled task
 // would never end its kernel's construct.
 static void find_libomp(void) {
-  void *libomp = dlopen("libomp.so.5", RTLD_LAZY | RTLD_NOLOAD);
-  *(void **)&libomp_allocate = dlsym(libomp, "__kmpc_omp_target_task_alloc");
-  *(void **)&libomp_submit = dlsym(libomp, "__kmpc_omp_task_with_deps");
-  *(void **)&libomp_limit_threads = dlsym(libomp, "__kmpc_set_thread_limit");
+  *(void **)&libomp_allocate = libomp_function("__kmpc_omp_target_task_alloc");
+  *(void **)&libomp_submit = libomp_function("__kmpc_omp_task_with_deps");
+  *(void **)&libomp_limit_threads = libomp_function("__kmpc_set_thread_limit");
   void *first = dlsym(dlopen(NULL, RTLD_LAZY), "__kmpc_omp_task_with_deps");
   is_enabled = first && first != (void *)libomp_submit && !omp_get_cancellation();
 }
@@ -218,7 +219,7 @@ EXPORT struct task *__kmpc_omp_target_task_alloc(const struct ident *loc, int32_
   pthread_once(&once, find_libomp);
   // libomp aborts if it makes a task for a helper that is in a parallel region, as one is that runs
   // a region on the host.
-  int64_t number = device == DEFAULT_DEVICE ? omp_get_default_device() : device;
+  int64_t number = number_or_default(device);
   if (!device_at(number)) {
     newest_target_routine = NULL;
     return __kmpc_omp_task_alloc(loc, thread, flags, task_bytes, shared_bytes, entry);

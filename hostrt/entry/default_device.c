@@ -3,9 +3,7 @@
 #include "default_device.h"
 #include "core/device.h"
 #include "core/ranks.h"
-
-#include <dlfcn.h>
-#include <omp.h>
+#include "support/imports.h"
 
 enum { CHOSEN_ZERO = 1 << 30 };
 
@@ -14,9 +12,8 @@ static __typeof__(omp_set_default_device) *libomp_set;
 static bool follows_rank;
 
 static void start(void) {
-  void *libomp = dlopen("libomp.so.5", RTLD_LAZY | RTLD_NOLOAD);
-  *(void **)&libomp_get = dlsym(libomp, "omp_get_default_device");
-  *(void **)&libomp_set = dlsym(libomp, "omp_set_default_device");
+  *(void **)&libomp_get = libomp_function("omp_get_default_device");
+  *(void **)&libomp_set = libomp_function("omp_set_default_device");
   follows_rank = local_rank() >= 0;
 }
 static pthread_once_t once = PTHREAD_ONCE_INIT;

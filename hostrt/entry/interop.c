@@ -5,6 +5,7 @@
 // They do so with `nowait` too, which allows a task to be deferred but does not demand it.
 #include "core/device.h"
 #include "core/report.h"
+#include "default_device.h"
 #include "tasks.h"
 
 #include <string.h>
@@ -38,7 +39,7 @@ EXPORT void __tgt_interop_init(const struct ident *loc, int32_t thread, struct i
                                struct dependence *dependences, int32_t is_nowait) {
   await_dependences(loc, thread, count, dependences);
   begin(loc);
-  struct device *device = device_for(number == DEFAULT_DEVICE ? omp_get_default_device() : number);
+  struct device *device = device_for(number_or_default(number));
   *object = device ? create_object(device) : omp_interop_none;
   activity = (struct activity){0};
 }

@@ -7,9 +7,8 @@
 #include "core/registry.h"
 #include "core/report.h"
 #include "core/target.h"
+#include "default_device.h"
 #include "observe/info.h"
-
-#include <omp.h>
 
 // On anything else Clang's code runs the region's host version.
 enum { OFFLOADED = 0, RUN_ON_HOST = ~0 };
@@ -32,9 +31,9 @@ EXPORT void __tgt_set_info_flag(uint32_t bits) { info_choose(bits); }
   (activity = (struct activity){name, (loc) ? (loc)->location : NULL,                              \
                                 .caller = __builtin_return_address(0), .is_nowait = (nowait)})
 
-static struct device *device_named(int64_t device) {
+static struct device *device_named(int64_t number) {
   stop_if_ending();
-  return device_for(device == DEFAULT_DEVICE ? omp_get_default_device() : device);
+  return device_for(number_or_default(number));
 }
 
 EXPORT int __tgt_target_kernel(const struct ident *loc, int64_t number, int32_t num_teams,

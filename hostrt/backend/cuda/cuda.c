@@ -1,6 +1,7 @@
 // NVIDIA GPUs, through the driver API and each device's primary context.
 #include "driver.h"
 #include "jit/ptx.h"
+#include "support/imports.h"
 #include "support/ranges.h"
 #include "support/util.h"
 
@@ -27,14 +28,9 @@ static struct status load_driver(void) {
   if (!driver)
     return fail(STATUS_NOT_FOUND, "no NVIDIA driver (%s)", dlerror());
 #define LOAD(name, suffix, ...) {(void **)&(name), #name suffix},
-  static const struct {
-    void **function;
-    const char *symbol;
-  } imports[] = {CUDA_DRIVER_FUNCTIONS(LOAD)};
-  for (size_t i = 0; i < COUNT_OF(imports); i++)
-    if (!(*imports[i].function = dlsym(driver, imports[i].symbol)))
-      return fail(STATUS_FAILED, "the NVIDIA driver is too old: it lacks %s", imports[i].symbol);
-  return OK;
+  static const struct import imports[] = {CUDA_DRIVER_FUNCTIONS(LOAD)};
+  const char *missing = import_functions(driver, imports, COUNT_OF(imports));
+  return missing ? fail(STATUS_FAILED, "the NVIDIA driver is too old: it lacks %s", missing) : OK;
 }
 
 static struct status outcome(int result) {
@@ -69,7 +65,8 @@ static struct status outcome(int result) {
     outcome(result);                                                                               \
   })
 
-// Exit handlers run last to first, so this comes just before the driver's.
+// Exit handlers run last to first, so this comes just before the driver's. If the driver has
+// started after main, that is sooner than the end which core/ending.h notes.
 static void note_exit(void) { exiting = gettid(); }
 
 static struct status discover(const struct settings *settings, int *count) {

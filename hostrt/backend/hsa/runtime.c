@@ -1,4 +1,5 @@
 #include "runtime.h"
+#include "support/imports.h"
 #include "support/util.h"
 
 #include <dlfcn.h>
@@ -28,14 +29,9 @@ struct status hsa_load(void) {
   if (!library)
     return fail(STATUS_NOT_FOUND, "no ROCm runtime (%s)", dlerror());
 #define IMPORT(result, name, ...) {(void **)&hsa.name, "hsa_" #name},
-  static const struct {
-    void **function;
-    const char *symbol;
-  } imports[] = {HSA_FUNCTIONS(IMPORT)};
-  for (size_t i = 0; i < COUNT_OF(imports); i++)
-    if (!(*imports[i].function = dlsym(library, imports[i].symbol)))
-      return fail(STATUS_FAILED, "the ROCm runtime is too old: it lacks %s", imports[i].symbol);
-  return OK;
+  static const struct import imports[] = {HSA_FUNCTIONS(IMPORT)};
+  const char *missing = import_functions(library, imports, COUNT_OF(imports));
+  return missing ? fail(STATUS_FAILED, "the ROCm runtime is too old: it lacks %s", missing) : OK;
 }
 
 // The runtime's text is a status's name, a colon, and several sentences.

@@ -139,9 +139,9 @@ static bool has_variable_around(const struct program *program, struct range rang
 static bool holds(backend_context *context, const void *address, size_t size) {
   backend_module *module;
   pthread_mutex_lock(&context->lock);
-  LIST_FOREACH(module, &context->modules, link)
-  if (has_variable_around(&module->program, range_of(address, size)))
-    break;
+  LIST_FOREACH (module, &context->modules, link)
+    if (has_variable_around(&module->program, range_of(address, size)))
+      break;
   pthread_mutex_unlock(&context->lock);
   return module;
 }
