@@ -21,6 +21,8 @@ static bool is_indirect_entry(LLVMValueRef global) {
 }
 
 void request_lookup(LLVMModuleRef module) {
+  if (LLVMGetNamedGlobal(module, REQUEST))
+    return;
   FOR_EACH_GLOBAL (entry, module) {
     if (!is_indirect_entry(entry))
       continue;

@@ -1,6 +1,9 @@
 // The passes that Clang and the device's linker run for Ferry. They bring out facts that Clang's
 // code hides from the runtime. Each leaves alone what it does not recognise, and programs are
 // right without them, except where docs/architecture.md says otherwise.
+//
+// A pass must leave its own output alone too: for amdgcn, Clang's driver repeats every option, so
+// it loads the plugin twice.
 #ifndef FERRY_PLUGIN_H
 #define FERRY_PLUGIN_H
 
