@@ -33,7 +33,7 @@ add_custom_command(TARGET ferry POST_BUILD
 install_from_tree(FILES lib/libomptarget.so)
 
 # Only the modules below, which compile at run time, need libLLVM.
-add_library(ferry-bitcode STATIC jit/bitcode.c jit/values.c)
+add_library(ferry-bitcode STATIC jit/bitcode.c jit/lifetime.c jit/values.c)
 target_include_directories(ferry-bitcode SYSTEM PUBLIC ${CMAKE_SYSROOT}${llvm_includedir})
 target_link_libraries(ferry-bitcode PUBLIC ferry-support ${CMAKE_SYSROOT}${llvm_libdir}/libLLVM.so)
 

@@ -1,5 +1,6 @@
 #include "ptx.h"
 #include "bitcode.h"
+#include "lifetime.h"
 #include "support/util.h"
 
 #include <llvm-c/TargetMachine.h>
@@ -48,6 +49,7 @@ static struct status emit(LLVMModuleRef module, char **ptx) {
 EXPORT emit_ptx_fn ferry_emit_ptx;
 struct status ferry_emit_ptx(struct bytes bitcode, char **ptx) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
+  TRY(begin_compiling());
   pthread_once(&once, initialise_llvm);
   LLVMContextRef context = LLVMContextCreate();
   LLVMModuleRef module;
@@ -55,5 +57,6 @@ struct status ferry_emit_ptx(struct bytes bitcode, char **ptx) {
   if (status.code == STATUS_OK)
     status = emit(module, ptx);
   LLVMContextDispose(context);
+  end_compiling();
   return status;
 }

@@ -1,5 +1,6 @@
 // The simulator as a back end. Every operation is complete when its call returns, so a stream holds
 // nothing; the kernels of different host threads still run at the same time.
+#include "jit/lifetime.h"
 #include "league.h"
 #include "monitor.h"
 #include "support/ranges.h"
@@ -162,8 +163,10 @@ static void unload(backend_context *context, backend_module *module) {
 
 static struct status load(backend_context *context, const struct image *image,
                           backend_module **module) {
+  TRY(begin_compiling());
   *module = NEW(backend_module);
   struct status status = program_compile(image->bitcode, &(*module)->program);
+  end_compiling();
   if (status.code == STATUS_OK && monitor)
     status = monitor->program_loaded(&(*module)->program);
   if (status.code != STATUS_OK) {
