@@ -43,4 +43,8 @@ set(v ${FERRY_LLVM_VERSION})
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "clang-${v}, clang-tools-${v}, lld-${v}, llvm-${v}, libomp-${v}-dev, libllvm${v}")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "flang-${v}, libopenmpi-dev, rocm-device-libs")
+# Keeps the loader's cache in step with the links in lib/.
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/triggers "activate-noawait ldconfig\n")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_BINARY_DIR}/triggers)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 include(CPack)
