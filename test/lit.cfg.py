@@ -11,6 +11,7 @@ Substitutions everywhere:
   %python                            the Python that runs the tests
   %double                            runs a command on the test double of the HSA library
   %support                           the folder of check.h and the other shared test headers
+  %scenario                          runs the test's own file in bash; see support/scenario.sh
   %mpi                               the flags that compile and link with MPI; `mpiexec` runs it
 LLVM's tools (FileCheck, split-file, llvm-dis, ...) are on PATH; `not` and `env` are built in.
 

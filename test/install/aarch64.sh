@@ -7,7 +7,7 @@ source "$ROOT/test/install/Inputs/scenario.sh"
 SYSROOT=$BUILD/sysroot
 clone source
 cd source
-follow 'For an aarch64 host'
+follow installing.md#for-an-aarch64-host:sh >&2
 
 # CHECK: Machine: AArch64
 llvm-readelf --file-header "$PREFIX/lib/libferry.so.0"

@@ -6,8 +6,8 @@ source "$ROOT/test/install/Inputs/scenario.sh"
 make_site_llvm
 clone ferry
 export URL=file://$SCRATCH/ferry
-new_project 'With FetchContent'
-follow 'With FetchContent'
+new_project installing.md#with-fetchcontent:cmake
+follow installing.md#with-fetchcontent:sh >&2
 rm -rf "$SCRATCH/ferry" build/_deps/ferry-{src,build/build}
 
 # CHECK: correct

@@ -9,15 +9,15 @@ make_site_llvm
 export ARCH=sm_90 FERRY_DEVICE=sim PKG_CONFIG_PATH=$PREFIX/lib/pkgconfig
 
 # CHECK: device: simulator
-new_project 'With pkg-config'
+new_project installing.md#with-pkg-config:make
 sed -i s/ferry-simulator/ferry/ Makefile
 make CC="'$LLVM/bin/clang' --offload-arch=$ARCH" >&2
 run ./dot 100
 
 # This library does not link without the flags for NVIDIA's libm.
 # CHECK: success: 0.5
-new_project 'With find_package'
+new_project installing.md#with-find_package:cmake
 sed -i s/Ferry::ferry/Ferry::elementwise/ CMakeLists.txt
-code c <"$ROOT/docs/elementwise.md" >dot.c
-follow 'With find_package'
+manual elementwise.md:c >dot.c
+follow installing.md#with-find_package:sh >&2
 run build/dot

@@ -6,7 +6,7 @@ source "$ROOT/test/install/Inputs/scenario.sh"
 
 make_site_llvm
 clone source
-(cd source && follow 'Into a prefix')
+(cd source && follow installing.md#into-a-prefix:sh >&2)
 rm -rf source
 
 # CHECK: correct

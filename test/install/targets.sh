@@ -21,5 +21,5 @@ mpiexec -n 2 build/jacobi
 if cmake build -DCOMPONENT=blas 2>&1; then exit 1; fi
 
 # CHECK: Ferry needs LLVM 22's compilers, and the C compiler is GNU
-new_project 'With find_package'
+new_project installing.md#with-find_package:cmake
 if CC=gcc cmake -B build 2>&1; then exit 1; fi

@@ -217,7 +217,7 @@ def configure(config: Any, lit_config: Any) -> None:
 
     config.name = "ferry"
     config.test_format = VariantTest([v for a in archs for v in variants_of(a, lit_config)], stage)
-    config.suffixes = {".c", ".cpp", ".f90", ".ll", ".test"}
+    config.suffixes = {".c", ".cpp", ".f90", ".ll", ".sh", ".test"}
     config.excludes = {"Inputs", "support"}
     config.test_source_root = str(ROOT / "test")
     config.test_exec_root = str(Path(params.get("output", build / "test")).resolve())
@@ -254,6 +254,7 @@ def configure(config: Any, lit_config: Any) -> None:
             "%python": sys.executable,
             "%double": f"env LD_LIBRARY_PATH={config.double_folder} OMP_TARGET_OFFLOAD=mandatory",
             "%support": SUPPORT,
+            "%scenario": f"env ROOT={ROOT} BUILD={build} bash %s",
             "%mpi": f"@{build}/mpi.flags",
         }
     )

@@ -1,33 +1,21 @@
-# shellcheck shell=bash
+# shellcheck shell=bash source=test/support/scenario.sh
 # What the scenarios share. Each starts in an empty folder outside the checkout, with a space in its
 # path, and follows sections of docs/installing.md.
-set -euo pipefail
+source "$ROOT/test/support/scenario.sh" 'ferry test'
 
-SCRATCH=$(mktemp -d -t 'ferry test.XXXXXX')
-trap 'rm -rf "$SCRATCH"' EXIT
-cd "$SCRATCH"
 export PREFIX=$SCRATCH/prefix LLVM=/usr/lib/llvm-22 ARCH=sim
-export CMAKE_GENERATOR=Ninja CMAKE_BUILD_PARALLEL_LEVEL=2 OMP_TARGET_OFFLOAD=mandatory
+export CMAKE_GENERATOR=Ninja
 unset LD_LIBRARY_PATH
 
-# usage: code LANGUAGE <PAGE
-code() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{//!p}"; }
-
-# usage: block SECTION LANGUAGE
-block() { sed -n "/^## $1\$/,/^## /p" "$ROOT/docs/installing.md" | code "$2"; }
-
-follow() {
-  local commands
-  commands=$(block "$1" sh)
-  eval "${commands:?no such section}" >&2
-}
-
-# Enters a new folder that has the example and a section's build file.
+# usage: new_project [ADDRESS]
+# Enters a new folder that has the example and the manual's build file.
 new_project() {
   cd "$(mktemp -d -p "$SCRATCH")"
   cp "$ROOT/examples/dot.c" .
-  block "$1" cmake >CMakeLists.txt
-  block "$1" make >Makefile
+  case ${1-} in
+  *:cmake) manual "$1" >CMakeLists.txt ;;
+  *:make) manual "$1" >Makefile ;;
+  esac
 }
 
 # Installs the build elsewhere, and moves it.
@@ -62,12 +50,4 @@ make_site_llvm() {
     cp --remove-destination "$ROOT/README.md" "$site/lib/$file"
   done
   LLVM=$site
-}
-
-# Makes a git repository of the working tree, with the changes that are not yet committed.
-clone() {
-  git init -q -b main "$1"
-  git -C "$1" --work-tree="$ROOT" add -A
-  git -C "$1" -c user.name=test -c user.email=test@localhost commit -qm test
-  git -C "$1" reset -q --hard
 }
