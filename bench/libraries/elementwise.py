@@ -2,15 +2,16 @@
 """Times Ferry's element-wise operations and casts beside PyTorch's and a device-to-device copy.
 
 LIBRARY is elementwise.c, built with `ferry-cc -O2 -shared -fPIC ... -lferry-elementwise -lm`.
-Each time is the median of calls that are waited for: Ferry's made from C, and PyTorch's from
-Python, into an existing tensor. A size is that of the wider array. Where Ferry runs on the
-simulator, PyTorch uses the CPU.
+Each time is the lesser of two medians of calls that are waited for: Ferry's made from C, and
+PyTorch's from Python, into an existing tensor. A size is that of the wider array. Where Ferry runs
+on the simulator, PyTorch uses the CPU.
 """
 
 import argparse
 import ctypes
 import importlib
 import json
+import math
 import statistics
 import sys
 import time
@@ -49,6 +50,7 @@ PASSES = (
 )
 BLOCK_BYTES = MIB
 ROWS_SHOWN = 6
+TURNS = 2
 
 
 @dataclass(frozen=True)
@@ -173,15 +175,15 @@ class Bench:
             function = getattr(self.torch, OPERATIONS[case.operation])
             work = partial(function, x.view(kind), out=theirs.view(kind))
         self.ours[: (offset + count) * sizes[1]].fill_(0xA5)
-        torch_us = self.time_torch(work, calls)
-
-        times, is_right = {}, True
-        for ferry in self.builds:
-            status, times[ferry.name] = ferry.call(
-                case, ours.data_ptr(), x.data_ptr(), count, calls
-            )
-            if ferry is self.builds[0]:
-                is_right = status == 0 and self.agree(case, ours, theirs)
+        torch_us, is_right = math.inf, True
+        times = {ferry.name: math.inf for ferry in self.builds}
+        for turn in range(TURNS if self.on_gpu else 1):
+            torch_us = min(torch_us, self.time_torch(work, calls))
+            for ferry in self.builds:
+                status, us = ferry.call(case, ours.data_ptr(), x.data_ptr(), count, calls)
+                times[ferry.name] = min(times[ferry.name], us)
+                if turn == 0 and ferry is self.builds[0]:
+                    is_right = status == 0 and self.agree(case, ours, theirs)
         ferry_us = times.pop(self.builds[0].name)
         copy_us *= sum(sizes) / (2 * max(sizes))
         return Row(str(case), size, alignment, is_right, ferry_us, torch_us, copy_us, times)
@@ -238,7 +240,7 @@ def main() -> int:
     parser.add_argument("--json", type=Path, help="where to write all rows")
     parser.add_argument("--only", default="*", help="a pattern such as 'sin:*' or '*>float16'")
     parser.add_argument("--largest", type=int, default=GIB, help="cuts sizes to so many bytes")
-    parser.add_argument("--seconds", type=float, default=41, help="starts no row after so long")
+    parser.add_argument("--seconds", type=float, default=60, help="starts no row after so long")
     options = parser.parse_args()
 
     builds = [Ferry(path) for path in options.library]

@@ -266,6 +266,12 @@ FERRY_SCALAR_INLINE bool ferry_needs_any_sine(enum ferry_unary operation, float 
 
 FERRY_SCALAR_INLINE float ferry_short_function(enum ferry_unary operation, float x) {
   switch (operation) {
+  case FERRY_RECIPROCAL:
+    return ferry_short_reciprocal(x);
+  case FERRY_SQRT:
+    return ferry_short_sqrt(x);
+  case FERRY_EXP:
+    return ferry_short_exp(x);
   case FERRY_LOG:
     return ferry_short_log(x);
   case FERRY_ERF:

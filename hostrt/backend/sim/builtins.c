@@ -3,6 +3,7 @@
 #include "amd_float.h"
 #include "team.h"
 
+#include <ferry/scalar/formats.h>
 #include <math.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -185,6 +186,11 @@ static uint32_t permute_bytes(uint32_t low, uint32_t high, uint32_t selectors) {
 static float reciprocal(float x) { return 1 / x; }
 static float reciprocal_root(float x) { return 1 / sqrtf(x); }
 
+// Only the result's register matters, which is that of a half.
+static _Float16 to_bfloat16(float x) {
+  return __builtin_bit_cast(_Float16, ferry_float_to_bfloat16(x));
+}
+
 #define PLAIN(name, function) {name, (void *)(function), false}
 #define CONVERGED(name, function) {name, (void *)(function), true}
 #define EACH_AXIS(name, function)                                                                  \
@@ -200,6 +206,7 @@ const struct builtin builtins[] = {
     PLAIN(BUILTIN_LEAVE, lane_leave),
     PLAIN("sim.trap", trap),
     PLAIN("sim.readsteadycounter", read_clock),
+    PLAIN("__truncsfbf2", to_bfloat16), // code generation calls it, and libgcc 12 lacks it
 
     EACH_AXIS("sim.nvvm.read.ptx.sreg.tid", thread_number),
     EACH_AXIS("sim.nvvm.read.ptx.sreg.ntid", thread_count),
@@ -277,7 +284,7 @@ const struct builtin *find_builtin(const char *name) {
   if (strncmp(name, "llvm.", strlen("llvm.")) != 0 && strncmp(name, "sim.", strlen("sim.")) != 0)
     return NULL;
   for (size_t i = 0; i < builtin_count; i++)
-    if (strcmp(strchr(name, '.'), strchr(builtins[i].name, '.')) == 0)
+    if (strcmp(strchr(name, '.'), strchrnul(builtins[i].name, '.')) == 0)
       return &builtins[i];
   return NULL;
 }

@@ -5,6 +5,8 @@
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
+#include <llvm-c/TargetMachine.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -166,15 +168,27 @@ static struct status rewrite_instruction(struct rewriter *rewriter, LLVMValueRef
   return OK;
 }
 
+static char *cpu_features;
+
+// x86's conversions to bfloat16 flush subnormal numbers, which a GPU keeps.
+static void find_cpu_features(void) {
+  static const char *const unwanted[] = {"+avx512bf16", "+avxneconvert"};
+  cpu_features = LLVMGetHostCPUFeatures();
+  for (size_t i = 0; i < COUNT_OF(unwanted); i++) {
+    char *feature = strstr(cpu_features, unwanted[i]);
+    if (feature)
+      *feature = '-';
+  }
+}
+
 static struct status rewrite_function(struct rewriter *rewriter, LLVMValueRef function) {
   unsigned convention = LLVMGetFunctionCallConv(function);
   if (convention == LLVMPTXKernelCallConv || convention == LLVMAMDGPUKERNELCallConv)
     add_kernel(rewriter, function);
   LLVMSetFunctionCallConv(function, LLVMCCallConv);
-  static const char *const gpu_attributes[] = {"target-cpu", "target-features"};
-  for (size_t i = 0; i < COUNT_OF(gpu_attributes); i++)
-    LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, gpu_attributes[i],
-                                     strlen(gpu_attributes[i]));
+  LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, "target-cpu",
+                                   strlen("target-cpu"));
+  LLVMAddTargetDependentFunctionAttr(function, "target-features", cpu_features);
   // A large frame must not step over the guard page below a lane's stack.
   LLVMAddTargetDependentFunctionAttr(function, "probe-stack", "inline-asm");
   FOR_EACH_INSTRUCTION (instruction, function)
@@ -225,6 +239,8 @@ struct status rewrite_module(struct rewriter *rewriter, const char *triple, cons
   if (!rewriter->program->is_amdgcn && !starts_with(gpu, "nvptx64"))
     return fail(STATUS_FAILED, "it is for %s, and the simulator runs nvptx64 and amdgcn", gpu);
   rewriter->warp_size = warp_size_of(rewriter->program, module);
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, find_cpu_features);
   LLVMSetTarget(module, triple);
   LLVMSetDataLayout(module, layout);
 

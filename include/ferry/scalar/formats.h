@@ -28,6 +28,9 @@ FERRY_BIT_CAST(ferry_double_of_bits, double, uint64_t)
 FERRY_BIT_CAST(ferry_bits_of_half, uint16_t, _Float16)
 FERRY_BIT_CAST(ferry_half_of_bits, _Float16, uint16_t)
 #endif
+#ifdef __NVPTX__
+FERRY_BIT_CAST(ferry_bits_of_bfloat16, uint16_t, __bf16)
+#endif
 #undef FERRY_BIT_CAST
 
 enum { FERRY_FLOAT_FRACTION = 23, FERRY_FLOAT_BIAS = 127 };
@@ -121,8 +124,12 @@ FERRY_SCALAR_INLINE float ferry_bfloat16_to_float(uint16_t bits) {
 }
 
 FERRY_SCALAR_INLINE uint16_t ferry_float_to_bfloat16(float x) {
+#ifdef __NVPTX__
+  return ferry_bits_of_bfloat16((__bf16)x);
+#else
   uint32_t bits = ferry_bits_of_float(x);
   return (uint16_t)((__builtin_isnan(x) ? 0x7fffffff : bits + 0x7fff + (bits >> 16 & 1)) >> 16);
+#endif
 }
 
 #endif

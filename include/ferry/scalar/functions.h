@@ -1,11 +1,42 @@
 // Part of <ferry/scalar.h>: functions whose results are rounded to half or bfloat16. With libm's, a
-// GPU could not keep up with its memory. These have a relative error below 2^-18, which is less
-// than a hundredth of half's last place. The polynomials are minimax fits.
+// GPU could not keep up with its memory. The error of these is less than a hundredth of the
+// result's last place. The polynomials are minimax fits.
 #ifndef FERRY_SCALAR_FUNCTIONS_H
 #define FERRY_SCALAR_FUNCTIONS_H
 
 #include <ferry/scalar/formats.h>
 #include <math.h>
+
+// A reciprocal of 11 bits is never within 2^-22 of a tie, so one that is good to 2^-23 rounds
+// alike.
+FERRY_SCALAR_INLINE float ferry_short_reciprocal(float x) {
+#ifdef __NVPTX__
+  float reciprocal;
+  __asm__("rcp.approx.f32 %0, %1;" : "=f"(reciprocal) : "f"(x));
+  return reciprocal;
+#else
+  return 1 / x;
+#endif
+}
+
+// A root can be nearer to a tie, so it takes one of Newton's steps. It has no branch.
+FERRY_SCALAR_INLINE float ferry_short_sqrt(float x) {
+#ifdef __NVPTX__
+  float inverse = __nvvm_rsqrt_approx_f(x), root = x * inverse;
+  root = __builtin_fmaf(__builtin_fmaf(-root, root, x), inverse / 2, root);
+  return x == 0 || x == __builtin_inff() ? x : root;
+#else
+  return sqrtf(x);
+#endif
+}
+
+FERRY_SCALAR_INLINE float ferry_short_exp(float x) {
+#ifdef __NVPTX__
+  return __nvvm_ex2_approx_f(x * 1.44269502f);
+#else
+  return expf(x);
+#endif
+}
 
 FERRY_SCALAR_INLINE float ferry_short_log(float x) {
 #ifdef __NVPTX__
