@@ -43,22 +43,29 @@ static void bounce_signal(long trips) {
   signalled += trips;
 }
 
-// Likewise for `words`, from the window's first half to its second.
-static void bounce(struct ferry_window window, long words, long trips) {
+// Likewise for `words`, from the window's first half to its second. Given a device `array`, the
+// data lives there, and the team copies it to and from the window.
+static void bounce(struct ferry_window window, uint64_t *array, long words, long trips) {
   struct ferry_comm comm = shared_comm;
   uint64_t before = signalled, last = 0;
-#pragma omp target parallel num_threads(THREADS) map(to : comm, window) map(last)
+#pragma omp target parallel num_threads(THREADS) map(to : comm, window) map(last)                  \
+    is_device_ptr(array)
   {
     uint64_t *out = window.base, *in = out + words;
     for (long trip = 1; trip <= trips; trip++) {
 #pragma omp for schedule(static, 1)
       for (long i = 0; i < words; i++)
-        out[i] = trip == 1 ? 1 : in[i] + 1;
+        out[i] = trip == 1 ? 1 : (array ? array : in)[i] + 1;
 #pragma omp single
       {
         ferry_put(&comm, comm.rank, &window, words * sizeof *in, &window, 0, words * sizeof *in, 0,
                   FERRY_NONE);
         ferry_wait_signal(&comm, 0, before + trip, NULL);
+      }
+      if (array) {
+#pragma omp for schedule(static, 1)
+        for (long i = 0; i < words; i++)
+          array[i] = in[i];
       }
     }
 #pragma omp masked
@@ -97,13 +104,15 @@ int main(int argc, char **argv) {
   long trips = scaled(1000, argc, argv), puts = scaled(1 << 20, argc, argv);
   TIME("in the kernel: round trip of a signal", trips, bounce_signal(trips));
   TIME("in the kernel: 8 bytes inline, pinned window", trips, bounce_inline(pinned, trips));
-  TIME("in the kernel: 8 bytes, pinned window", trips, bounce(pinned, 1, trips));
-  TIME("in the kernel: 2 KiB, pinned window", trips, bounce(pinned, THREADS, trips));
+  TIME("in the kernel: 8 bytes, pinned window", trips, bounce(pinned, NULL, 1, trips));
+  TIME("in the kernel: 2 KiB, pinned window", trips, bounce(pinned, NULL, THREADS, trips));
+  TIME("in the kernel: 2 KiB of a device array, pinned window", trips,
+       bounce(pinned, array, THREADS, trips));
   TIME("in the kernel: inline puts from a thread each", puts, flood(pinned, puts));
   TIME("in the kernel: a put of 16 MiB, pinned window", 1, put_large(pinned));
   if (ferry_window_create(&resident, &shared_comm, array, 2 * LARGE_BYTES) == FERRY_SUCCESS) {
     TIME("in the kernel: 8 bytes inline, device window", trips, bounce_inline(resident, trips));
-    TIME("in the kernel: 2 KiB, device window", trips, bounce(resident, THREADS, trips));
+    TIME("in the kernel: 2 KiB, device window", trips, bounce(resident, NULL, THREADS, trips));
     TIME("in the kernel: a put of 16 MiB, device window", 1, put_large(resident));
   }
   MPI_Finalize();

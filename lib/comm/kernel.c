@@ -13,14 +13,18 @@ static inline bool is_within(const struct ferry_comm *comm, const struct ferry_w
          bytes <= window->bytes - offset;
 }
 
+// All is read before the fence, which empties the cache.
 static inline INLINE enum ferry_status post(const struct ferry_comm *comm, union request request,
-                                            int signal, int counter) {
+                                            int signal, int counter, bool reads_window) {
   if (request.peer < 0 || request.peer >= comm->size || signal < FERRY_NONE ||
       signal >= FERRY_SIGNALS || counter < FERRY_NONE || counter >= FERRY_COUNTERS)
     return FERRY_BAD_ARGUMENT;
   request.signal = (int16_t)signal;
   request.counter = (int16_t)counter;
-  ferry_post(comm->service, request.payload);
+  int service = comm->service;
+  if (reads_window)
+    ferry_release_to_host();
+  ferry_post(service, request.payload);
   return FERRY_SUCCESS;
 }
 
@@ -32,7 +36,6 @@ INLINE enum ferry_status ferry_put(const struct ferry_comm *comm, int peer,
     return FERRY_NULL_POINTER;
   if (!is_within(comm, to, to_offset, bytes) || !is_within(comm, from, from_offset, bytes))
     return FERRY_BAD_ARGUMENT;
-  ferry_release_to_host();
   return post(comm,
               (union request){.to = to->number,
                               .to_offset = to_offset,
@@ -41,7 +44,7 @@ INLINE enum ferry_status ferry_put(const struct ferry_comm *comm, int peer,
                               .bytes = bytes,
                               .add = 1,
                               .peer = peer},
-              signal, counter);
+              signal, counter, true);
 }
 
 INLINE enum ferry_status ferry_put_inline(const struct ferry_comm *comm, int peer,
@@ -60,7 +63,7 @@ INLINE enum ferry_status ferry_put_inline(const struct ferry_comm *comm, int pee
                               .bytes = bytes,
                               .add = 1,
                               .peer = peer},
-              signal, FERRY_NONE);
+              signal, FERRY_NONE, false);
 }
 
 INLINE enum ferry_status ferry_signal(const struct ferry_comm *comm, int peer, int signal,
@@ -69,7 +72,7 @@ INLINE enum ferry_status ferry_signal(const struct ferry_comm *comm, int peer, i
     return FERRY_NULL_POINTER;
   if (signal == FERRY_NONE)
     return FERRY_BAD_ARGUMENT;
-  return post(comm, (union request){.add = add, .peer = peer}, signal, FERRY_NONE);
+  return post(comm, (union request){.add = add, .peer = peer}, signal, FERRY_NONE, false);
 }
 
 static inline INLINE enum ferry_status await(const uint64_t *words, int count, int index,
