@@ -17,6 +17,7 @@ typedef struct backend_context backend_context;
 typedef struct backend_module backend_module;
 typedef struct backend_kernel backend_kernel;
 typedef struct backend_stream backend_stream;
+typedef struct backend_recording backend_recording;
 
 struct device_info {
   char name[128];
@@ -114,6 +115,14 @@ struct backend {
   // Every argument of a kernel is 64 bits wide.
   struct status (*launch)(backend_context *, backend_stream *, backend_kernel *, struct grid,
                           void **arguments, size_t count);
+  // NULL unless a kernel starts sooner from a recording. The first launches nothing, and may
+  // decline with NULL. The second is a launch with any grid and arguments, always on the same
+  // stream.
+  backend_recording *(*record)(backend_context *, backend_kernel *, struct grid, void **arguments,
+                               size_t count);
+  struct status (*replay)(backend_context *, backend_stream *, backend_recording *, struct grid,
+                          void **arguments, size_t count);
+  void (*forget)(backend_context *, backend_recording *);
   // Writes to a word of pinned memory.
   struct status (*signal)(backend_context *, backend_stream *, uint32_t *flag, uint32_t value);
   // NULL if the device writes signals itself. Otherwise this and `poll` write those that are due,

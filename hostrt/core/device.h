@@ -32,8 +32,9 @@ struct device {
   struct stopwatch *_Atomic stopwatch; // NULL until a kernel is timed
 };
 
-// For libferry's constructor: starts the drivers that the program may turn out to need.
-void start_drivers(void);
+// Starts the drivers that the program may turn out to need, in one of two calls: from libferry's
+// constructor, and when the executable registers its images.
+void start_drivers(bool is_executables_turn);
 
 // Finds the devices the first time. Without one that can run the program, it says why, or ends the
 // program if OMP_TARGET_OFFLOAD is mandatory.

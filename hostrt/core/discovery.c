@@ -19,11 +19,7 @@ static int ranks_device;
 //
 // Making a context takes a tenth of a second, which programs would count as their first region's
 // time. So a lone GPU gets its context here. Of several, the program may well use only one.
-//
-// compute-sanitizer turns itself off if the driver starts before its own constructor has run.
 static bool start_cuda(void) {
-  if (getenv("NV_SANITIZER_INJECTION_TRANSPORT_TYPE"))
-    return true;
   int count;
   backend_context *context;
   if (cuda_backend.discover(settings(), &count).code != STATUS_OK)
@@ -35,8 +31,12 @@ static bool start_cuda(void) {
 
 // The ROCm runtime's own static objects are destroyed likewise. It takes 10 ms to load, which a
 // node that has only NVIDIA's GPUs is spared.
-void start_drivers(void) {
-  if (settings()->offload == OFFLOAD_DISABLED)
+//
+// compute-sanitizer turns itself off if the driver starts before its own constructor has run, and
+// only the executable's are sure to come after that.
+void start_drivers(bool is_executables_turn) {
+  bool is_sanitized = getenv("NV_SANITIZER_INJECTION_TRANSPORT_TYPE");
+  if (is_sanitized != is_executables_turn || settings()->offload == OFFLOAD_DISABLED)
     return;
   bool is_auto = settings()->device == DEVICE_AUTO;
   bool has_nvidia = (is_auto || settings()->device == DEVICE_CUDA) && start_cuda();

@@ -190,7 +190,7 @@ void journal_visit_ended(struct construct *construct) {
 void journal_before_launch(struct construct *construct, const struct kernel *kernel,
                            const struct kernel_arguments *clauses, const struct geometry *geometry,
                            struct item **parameters, void **values, size_t count, uint64_t results,
-                           union ferry_launch *facts) {
+                           union ferry_launch *word) {
   struct journal *journal = construct->journal;
   items_of(construct);
   struct launch_argument *arguments = journal->arguments;
@@ -212,8 +212,8 @@ void journal_before_launch(struct construct *construct, const struct kernel *ker
       arguments};
   NOTIFY(launch, &journal->operation, ENDPOINT_BEGIN, &journal->launch);
   journal->lap = stopwatch_start(construct->queue, &journal->operation, &journal->launch);
-  facts->is_timed = journal->lap.ring != NULL;
-  facts->serial = journal->lap.serial;
+  word->is_timed = journal->lap.ring != NULL;
+  word->serial = journal->lap.serial;
 }
 
 void journal_after_launch(struct construct *construct) {

@@ -41,11 +41,11 @@ void journal_visit(struct construct *construct);
 void journal_visit_ended(struct construct *construct);
 
 // `parameters` and `values` start with the runtime's own. `results` are passed by value. The
-// `facts` learn whether the kernel is to time itself.
+// `word` learns whether the kernel is to time itself.
 void journal_before_launch(struct construct *construct, const struct kernel *kernel,
                            const struct kernel_arguments *clauses, const struct geometry *geometry,
                            struct item **parameters, void **values, size_t count, uint64_t results,
-                           union ferry_launch *facts);
+                           union ferry_launch *word);
 void journal_after_launch(struct construct *construct);
 void journal_kernel_ended(struct construct *construct);
 // In place of all that would follow the launch. The caller stops the lap.

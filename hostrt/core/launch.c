@@ -116,8 +116,8 @@ __attribute__((always_inline)) static void launch_kernel(struct construct *const
   activity.launched = construct;
   JOURNAL(before_launch, construct, kernel, arguments, &geometry, parameters, values, count,
           results, &launch);
-  queue_launch(construct->queue, kernel->info.handle, geometry.grid, launch, values, count,
-               answers);
+  queue_launch(construct->queue, kernel->info.handle, kernel->replays, geometry.grid, launch,
+               values, count, answers);
   JOURNAL(after_launch, construct);
 }
 

@@ -1,6 +1,7 @@
 #include "module.h"
 #include "event.h"
 #include "proxy.h"
+#include "replay.h"
 #include "report.h"
 #include "startup.h"
 #include "stopwatch.h"
@@ -195,13 +196,17 @@ void module_unload(struct module *module) {
   FOR_EACH (variable, module->variables)
     table_remove(&device->table, *variable);
   table_unlock(&device->table);
+  FOR_EACH (kernel, module->kernels) {
+    replays_free(device, kernel->replays);
+    if (kernel->variant)
+      replays_free(device, kernel->variant->replays);
+    free(kernel->variant);
+  }
   device->backend->unload(device->context, module->handle);
   free((void *)module->variables.at);
   if (module->device_indirects)
     pool_free(&device->pool, module->device_indirects);
   free(module->indirects.at);
-  FOR_EACH (kernel, module->kernels)
-    free(kernel->variant);
   free(module->kernels.at);
   free(module->own_bytes);
   free(module->file);
@@ -248,6 +253,7 @@ static void read_kernel(struct kernel *kernel, struct queue *queue) {
   require(
       device->backend->find_kernel(device->context, module->handle, kernel->name, &kernel->info),
       "load the kernel");
+  kernel->replays = NEW(struct replays);
   if (!read_companion(kernel, queue, FERRY_ENVIRONMENT_SUFFIX, &kernel->environment,
                       sizeof kernel->environment))
     return; // it is bare

@@ -12,6 +12,7 @@ struct kernel {
 
   _Atomic bool is_resolved; // the rest of this group is known
   struct kernel_info info;
+  struct replays *replays;
   struct ferry_kernel_environment environment;
   struct ferry_kernel_facts facts;
   struct kernel *variant; // for long loops; NULL if it has none

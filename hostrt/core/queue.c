@@ -3,6 +3,7 @@
 #include "device.h"
 #include "fault.h"
 #include "proxy.h"
+#include "replay.h"
 #include "report.h"
 
 #include <sched.h>
@@ -203,8 +204,9 @@ void queue_use_up_serial(struct queue *queue, uint32_t serial) {
 // A kernel raises the flag itself where that is sooner than the stream would: when it is one team,
 // or has results to bring along. In a chain, that saves the host a call. Where its word is not to
 // be taken for its end, it may still bring results, and repeats the stream's last signal.
-void queue_launch(struct queue *queue, backend_kernel *kernel, struct grid grid,
-                  union ferry_launch launch, void **arguments, size_t count, uint32_t answers) {
+void queue_launch(struct queue *queue, backend_kernel *kernel, struct replays *replays,
+                  struct grid grid, union ferry_launch launch, void **arguments, size_t count,
+                  uint32_t answers) {
   struct device *device = queue->device;
   struct span outbox = queue->outbox;
   launch.queue = queue->index;
@@ -231,8 +233,7 @@ void queue_launch(struct queue *queue, backend_kernel *kernel, struct grid grid,
   queue->has_kernel = true;
   if (!queue->proxy && (queue->proxy = device->proxy))
     proxy_kernel_starts(queue->proxy);
-  queue_check(queue, device->backend->launch(device->context, queue->stream, kernel, grid,
-                                             arguments, count));
+  queue_check(queue, launch_or_replay(queue, replays, kernel, grid, arguments, count));
   queue->progress = needs_no_flag                 ? QUEUE_ANSWERING
                     : launch.signals && tells_end ? QUEUE_SIGNALLING
                                                   : QUEUE_WORKING;

@@ -10,6 +10,7 @@
 #include <semaphore.h>
 
 struct device;
+struct replays;
 
 // A part of the pack, as offsets. All zeros is empty.
 struct span {
@@ -108,8 +109,9 @@ bool queue_reserve_reduction(struct queue *queue, uint32_t teams, size_t slot_by
 
 // `arguments[0]` is for `launch`, which is completed here. `launch.signals` says whether the kernel
 // is able to. Its `answers` go to the first of the mailbox's `results`.
-void queue_launch(struct queue *queue, backend_kernel *kernel, struct grid grid,
-                  union ferry_launch launch, void **arguments, size_t count, uint32_t answers);
+void queue_launch(struct queue *queue, backend_kernel *kernel, struct replays *replays,
+                  struct grid grid, union ferry_launch launch, void **arguments, size_t count,
+                  uint32_t answers);
 
 // What the next launch's `serial` becomes if it signals.
 uint32_t queue_next_serial(const struct queue *queue);

@@ -1,10 +1,10 @@
 #include "registry.h"
 #include "report.h"
 #include "startup.h"
+#include "support/segments.h"
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <link.h>
 #include <string.h>
 
 struct binary {
@@ -60,11 +60,6 @@ void registry_add(const struct binary_descriptor *descriptor) {
   binary.generation = ++generation;
   PUSH(binaries, binary);
   pthread_rwlock_unlock(&lock);
-}
-
-static bool is_main_program(const void *address) {
-  struct dl_find_object object;
-  return _dl_find_object((void *)address, &object) == 0 && !object.dlfo_link_map->l_prev;
 }
 
 static void destroy_variables(const struct binary_descriptor *descriptor) {

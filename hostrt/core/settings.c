@@ -56,6 +56,8 @@ static const struct setting table[] = {
      .alias = "LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD"},
     {"FERRY_EXACT_MEMORY", &values.exact_memory, SWITCH, 0,
      .help = "neither pool nor pack, so that a vendor's memory checker sees overruns"},
+    {"FERRY_CUDA_GRAPHS", &values.cuda_graphs, SWITCH, UNSET,
+     .help = "launch a repeated kernel as a CUDA graph (default: unless a CUDA tool is injected)"},
     {"FERRY_INFO", &values.info, BITS, 0,
      "print 0x1 list items, 0x2 present data, 0x4 the table, 0x8 its changes, 0x10 launches, "
      "0x20 copies, 0x40 absent data; -1 for all",

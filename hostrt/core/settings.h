@@ -28,6 +28,7 @@ struct settings {
   uint64_t pool_limit_bytes;
   uint64_t pool_threshold_bytes;
   uint64_t exact_memory;
+  uint64_t cuda_graphs;
   uint64_t info;
   const char *profile; // NULL if there is to be none
   uint64_t profile_limit_bytes;

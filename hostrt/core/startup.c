@@ -85,7 +85,8 @@ static void run_phase(struct module *module, const struct phase *phase) {
     struct queue *queue = queue_acquire(device);
     void **array = build_array(module, queue, phase);
     void *unused;
-    queue_launch(queue, kernel.handle, linear_grid(1, 1), (union ferry_launch){0}, &unused, 0, 0);
+    queue_launch(queue, kernel.handle, NULL, linear_grid(1, 1), (union ferry_launch){0}, &unused, 0,
+                 0);
     queue_release(queue);
     if (array)
       pool_free(&device->pool, (void *)array);

@@ -6,7 +6,7 @@
 
 #include <omp.h>
 
-__attribute__((constructor)) static void start_devices(void) { start_drivers(); }
+__attribute__((constructor)) static void start_devices(void) { start_drivers(false); }
 
 __attribute__((constructor)) static void start_observers(void) { observers_start(); }
 

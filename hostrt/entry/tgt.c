@@ -9,12 +9,15 @@
 #include "core/target.h"
 #include "default_device.h"
 #include "observe/info.h"
+#include "support/segments.h"
 
 // On anything else Clang's code runs the region's host version.
 enum { OFFLOADED = 0, RUN_ON_HOST = ~0 };
 
 EXPORT void __tgt_register_lib(const struct binary_descriptor *descriptor) {
   registry_add(descriptor);
+  if (is_main_program(descriptor))
+    start_drivers(true);
 }
 
 EXPORT void __tgt_unregister_lib(const struct binary_descriptor *descriptor) {

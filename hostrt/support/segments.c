@@ -26,3 +26,8 @@ bool is_constant_data(const void *address) {
   return _dl_find_object((void *)address, &object) == 0 &&
          dl_iterate_phdr(find_protection, (void *)address) == READ_ONLY;
 }
+
+bool is_main_program(const void *address) {
+  struct dl_find_object object;
+  return _dl_find_object((void *)address, &object) == 0 && !object.dlfo_link_map->l_prev;
+}

@@ -7,4 +7,7 @@
 // Whether the address is among the constants of the program or one of its libraries.
 bool is_constant_data(const void *address);
 
+// Whether it is in the executable, rather than in a library.
+bool is_main_program(const void *address);
+
 #endif

@@ -12,9 +12,10 @@
 // RUN: %{double} DOUBLE_GPUS=2 OMP_DEFAULT_DEVICE=1 not %t 2>&1 \
 // RUN:   | %{exactly} --check-prefixes=CHECK,USE -DGPU=1
 //
-// compute-sanitizer has to come first.
-// RUN: %{double} NV_SANITIZER_INJECTION_TRANSPORT_TYPE=uds not %t 2>&1 \
-// RUN:   | %{exactly} --check-prefixes=CHECK,USE -DGPU=0
+// compute-sanitizer has to come first, and is a preloaded library.
+// RUN: %clang -shared -fPIC %S/Inputs/preloaded.c -o %t.double/tool.so
+// RUN: %{double} NV_SANITIZER_INJECTION_TRANSPORT_TYPE=uds not env LD_PRELOAD=%t.double/tool.so \
+// RUN:   %t 2>&1 | %{exactly} --check-prefixes=TOOL,EARLY,CHECK,USE -DGPU=0
 //
 // Under a launcher that is the rank's, unless a context is current.
 // RUN: %{double} DOUBLE_GPUS=4 SLURM_LOCALID=6 not %t 2>&1 \
@@ -24,6 +25,7 @@
 //
 // RUN: %{double} OMP_TARGET_OFFLOAD=disabled %t 2>&1 | %{exactly} --check-prefixes=CHECK,HOST
 
+// TOOL: the tool starts
 // EARLY: context on GPU 0
 // CHECK: checkpoint
 // USE: context on GPU [[GPU]]

@@ -20,6 +20,7 @@ enum { OLDEST_SM = 70 };
 CUDA_DRIVER_FUNCTIONS(DECLARE)
 
 static uint64_t stack_bytes;
+static bool uses_graphs;
 static pid_t process;         // that has started the driver
 static _Atomic pid_t exiting; // the thread that is about to stop it
 
@@ -71,6 +72,8 @@ static void note_exit(void) { exiting = gettid(); }
 
 static struct status discover(const struct settings *settings, int *count) {
   stack_bytes = settings->stack_bytes;
+  // Nsight Systems would show a graph in place of its kernel.
+  uses_graphs = setting_or(settings->cuda_graphs, !getenv("CUDA_INJECTION64_PATH"));
   TRY(load_driver());
   TRY(outcome(cuInit(0)));
   if (!process) {
@@ -301,16 +304,69 @@ static struct status fill(backend_context *context, backend_stream *stream, void
   return IN_CONTEXT(context, cuMemsetD8Async(to, byte, size, stream));
 }
 
+// `addresses` has room for one of each argument.
+static struct cuda_kernel_node node_of(backend_kernel *kernel, struct grid grid, void **arguments,
+                                       size_t count, void **addresses) {
+  struct cuda_kernel_node node = {kernel, .shared_bytes = grid.shared_bytes, addresses};
+  memcpy(node.teams, grid.team_shape, sizeof node.teams);
+  memcpy(node.threads, grid.thread_shape, sizeof node.threads);
+  for (size_t i = 0; i < count; i++)
+    addresses[i] = &arguments[i];
+  return node;
+}
+
 static struct status launch(backend_context *context, backend_stream *stream,
                             backend_kernel *kernel, struct grid grid, void **arguments,
                             size_t count) {
   void *addresses[count + 1];
-  for (size_t i = 0; i < count; i++)
-    addresses[i] = &arguments[i];
-  return IN_CONTEXT(context, cuLaunchKernel(kernel, grid.team_shape[0], grid.team_shape[1],
-                                            grid.team_shape[2], grid.thread_shape[0],
-                                            grid.thread_shape[1], grid.thread_shape[2],
-                                            grid.shared_bytes, stream, addresses, NULL));
+  struct cuda_kernel_node node = node_of(kernel, grid, arguments, count, addresses);
+  return IN_CONTEXT(context, cuLaunchKernel(kernel, node.teams[0], node.teams[1], node.teams[2],
+                                            node.threads[0], node.threads[1], node.threads[2],
+                                            node.shared_bytes, stream, node.arguments, NULL));
+}
+
+// A graph of one kernel. To set its arguments and launch it takes the host half as long as a plain
+// launch, and just as long if the grid has changed.
+struct backend_recording {
+  backend_kernel *kernel;
+  void *graph, *node, *executable;
+};
+
+static void forget(backend_context *context, backend_recording *recording) {
+  if (recording->executable)
+    IN_CONTEXT(context, cuGraphExecDestroy(recording->executable));
+  if (recording->graph)
+    IN_CONTEXT(context, cuGraphDestroy(recording->graph));
+  free(recording);
+}
+
+static backend_recording *record(backend_context *context, backend_kernel *kernel, struct grid grid,
+                                 void **arguments, size_t count) {
+  if (!uses_graphs)
+    return NULL;
+  void *addresses[count + 1];
+  struct cuda_kernel_node node = node_of(kernel, grid, arguments, count, addresses);
+  backend_recording *recording = NEW(backend_recording);
+  recording->kernel = kernel;
+  struct status status = IN_CONTEXT(
+      context, cuGraphCreate(&recording->graph, 0)
+                   ?: cuGraphAddKernelNode(&recording->node, recording->graph, NULL, 0, &node)
+                   ?: cuGraphInstantiateWithFlags(&recording->executable, recording->graph, 0));
+  if (status.code == STATUS_OK)
+    return recording;
+  forget(context, recording);
+  return NULL;
+}
+
+// Launches that are still under way keep the arguments that they had.
+static struct status replay(backend_context *context, backend_stream *stream,
+                            backend_recording *recording, struct grid grid, void **arguments,
+                            size_t count) {
+  void *addresses[count + 1];
+  struct cuda_kernel_node node = node_of(recording->kernel, grid, arguments, count, addresses);
+  return IN_CONTEXT(context,
+                    cuGraphExecKernelNodeSetParams(recording->executable, recording->node, &node)
+                        ?: cuGraphLaunch(recording->executable, stream));
 }
 
 // With no flags, the write is ordered after the stream's earlier writes at system scope.
@@ -350,6 +406,9 @@ const struct backend cuda_backend = {
     .copy_rows = copy_rows,
     .fill = fill,
     .launch = launch,
+    .record = record,
+    .replay = replay,
+    .forget = forget,
     .signal = signal_flag,
     .poll = poll_stream,
     .synchronize = synchronize,

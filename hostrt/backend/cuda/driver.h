@@ -49,6 +49,13 @@ struct cuda_copy_2d {
   size_t width, height;
 };
 
+// CUDA_KERNEL_NODE_PARAMS_v1.
+struct cuda_kernel_node {
+  backend_kernel *kernel;
+  unsigned teams[3], threads[3], shared_bytes;
+  void **arguments, **extra;
+};
+
 // X(name, the exported symbol's suffix, parameters...). All return a CUresult. A CUdevice is an
 // int, a CUdeviceptr is passed as a pointer is, and the back end's handles are the driver's own.
 #define CUDA_DRIVER_FUNCTIONS(X)                                                                   \
@@ -93,6 +100,14 @@ struct cuda_copy_2d {
   X(cuMemcpyAsync, "", void *, const void *, size_t, backend_stream *)                             \
   X(cuMemcpy2DAsync, "_v2", const struct cuda_copy_2d *, backend_stream *)                         \
   X(cuMemsetD8Async, "", void *, unsigned char, size_t, backend_stream *)                          \
+  X(cuGraphCreate, "", void **, unsigned)                                                          \
+  X(cuGraphDestroy, "", void *)                                                                    \
+  X(cuGraphAddKernelNode, "", void **, void *, void *const *, size_t,                              \
+    const struct cuda_kernel_node *)                                                               \
+  X(cuGraphInstantiateWithFlags, "", void **, void *, unsigned long long)                          \
+  X(cuGraphExecDestroy, "", void *)                                                                \
+  X(cuGraphExecKernelNodeSetParams, "", void *, void *, const struct cuda_kernel_node *)           \
+  X(cuGraphLaunch, "", void *, backend_stream *)                                                   \
   X(cuLaunchKernel, "", backend_kernel *, unsigned, unsigned, unsigned, unsigned, unsigned,        \
     unsigned, unsigned, backend_stream *, void **, void **)
 

@@ -1,0 +1,75 @@
+// A kernel that is launched often enough to be replayed takes each launch's own arguments and
+// shape: when waited for, in a chain, and in a library that is closed and opened again.
+// REQUIRES: O2
+// RUN: %compile -DLIBRARY -shared -fPIC -o %t.so
+// RUN: %compile -ldl && %t %t.so
+// RUN: %if gpu && nvptx %{ env FERRY_CUDA_GRAPHS=off %t %t.so %}
+#include "offload.h"
+
+#include <dlfcn.h>
+#include <ompx.h>
+
+enum { ROUNDS = 80, N = 64 };
+
+#ifdef LIBRARY
+int triple(int x) {
+#pragma omp target map(x)
+  x *= omp_is_initial_device() ? 0 : 3;
+  return x;
+}
+#else
+static void change_shape(void) {
+  for (int round = 0; round < ROUNDS; round++) {
+    int teams = 1 + round % 3, threads = 1 + round * 7 % N, cells = 1 + round * 16, sum = 0;
+    CASE("round %d", round);
+#pragma omp target teams num_teams(teams) thread_limit(threads) map(sum)                           \
+    ompx_dyn_cgroup_mem(cells * sizeof(int))
+#pragma omp parallel num_threads(threads)
+    {
+      int *last = (int *)llvm_omp_target_dynamic_shared_alloc() + cells - 1;
+#pragma omp single
+      *last = round;
+#pragma omp atomic
+      sum += *last;
+    }
+    EXPECT_EQ(sum, teams * threads * round);
+  }
+}
+
+static void run_chain(void) {
+  CASE("a chain");
+  uint64_t cells[N] = {0}, expected = 0;
+#pragma omp target data map(cells)
+  {
+    for (uint64_t round = 0; round < ROUNDS; round++) {
+      expected = 3 * expected + round;
+#pragma omp target teams distribute parallel for nowait depend(inout : cells)
+      for (int i = 0; i < N; i++)
+        cells[i] = 3 * cells[i] + round;
+    }
+#pragma omp taskwait
+  }
+  for (int i = 0; i < N; i++)
+    EXPECT_EQ(cells[i], expected);
+}
+
+static void reopen(const char *path) {
+  for (int opening = 0; opening < 2; opening++) {
+    CASE("opening %d", opening);
+    void *library = dlopen(path, RTLD_NOW);
+    EXPECT(library);
+    int (*triple)(int) = (int (*)(int))dlsym(library, "triple");
+    for (int round = 0; round < ROUNDS; round++)
+      EXPECT_EQ(triple(round), 3 * round);
+    dlclose(library);
+  }
+}
+
+int main(int argc, char **argv) {
+  EXPECT_EQ(argc, 2);
+  change_shape();
+  run_chain();
+  reopen(argv[1]);
+  return verdict();
+}
+#endif
