@@ -9,9 +9,6 @@ _Static_assert(LINE_BYTES + 3 * PACK_BYTES <= THREADS, "one team takes all edges
 // A launch takes at most so many elements, which lets a kernel count its packs in an int.
 #define SLICE ((size_t)1 << 31)
 
-static size_t least(size_t a, size_t b) { return a < b ? a : b; }
-static size_t divide_up(size_t a, size_t b) { return (a + b - 1) / b; }
-
 static enum ferry_status check_arrays(const void *destination, size_t to_size, const void *source,
                                       size_t from_size, size_t count, int device) {
   if (!to_size || !from_size)
@@ -32,8 +29,8 @@ static enum ferry_status check_arrays(const void *destination, size_t to_size, c
 static uint32_t rows_for(size_t packs, int device) {
   size_t rows = divide_up(packs, THREADS);
   if (rows > MOST_ROWS)
-    rows = least(divide_up(rows, 2 * (size_t)ferry_device_processors(device)), MOST_ROWS);
-  return rows ?: 1;
+    rows = divide_up(rows, 2 * (size_t)ferry_device_processors(device));
+  return MIN(rows, MOST_ROWS) ?: 1;
 }
 
 static struct walk plan(char *destination, size_t to_size, const char *source, size_t from_size,
@@ -45,8 +42,8 @@ static struct walk plan(char *destination, size_t to_size, const char *source, s
   if (head < skew)
     head += LINE_BYTES / to_size;
   size_t margin = skew ? length - skew : 0;
-  head = least(head, count);
-  size_t packs = (count - least(head + margin, count)) / length;
+  head = MIN(head, count);
+  size_t packs = (count - MIN(head + margin, count)) / length;
   uint32_t rows = rows_for(packs, device);
   return (struct walk){.destination = destination + head * to_size,
                        .source = source + head * from_size,
@@ -70,8 +67,8 @@ enum ferry_status ferry_walk_arrays(void *destination, const void *source, size_
   const char *from = source;
   if (ferry_device_processors(device)) {
     for (size_t i = 0; i < count; i += SLICE)
-      launch(plan(to + i * to_size, to_size, from + i * from_size, from_size,
-                  least(count - i, SLICE), device),
+      launch(plan(to + i * to_size, to_size, from + i * from_size, from_size, MIN(count - i, SLICE),
+                  device),
              job);
     return FERRY_SUCCESS;
   }

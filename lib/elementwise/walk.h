@@ -11,14 +11,12 @@
 #ifndef FERRY_ELEMENTWISE_WALK_H
 #define FERRY_ELEMENTWISE_WALK_H
 
+#include "packs.h"
+
 #include <ferry/elementwise.h>
 #include <omp.h>
 
-#define INLINE static inline __attribute__((always_inline))
-#define PRAGMA(...) _Pragma(#__VA_ARGS__)
-
 enum {
-  PACK_BYTES = 16,
   // One for each value of a byte, and more than there can be edges.
   THREADS = 256,
   // Packs in flight for each thread. More hide the memory's latency with fewer threads, and spread
@@ -58,9 +56,7 @@ static inline int size_rank(enum ferry_type type) { return __builtin_ctz(ferry_t
 // --- Packs ---
 
 #define VECTOR(type, bytes) __typeof__(type __attribute__((vector_size(bytes))))
-typedef VECTOR(uint32_t, PACK_BYTES) pack;
 
-#define FOR_EACH_ELEMENT(i, length) PRAGMA(unroll) for (unsigned i = 0; i < (length); i++)
 #define FOR_EACH_ROW(row) FOR_EACH_ELEMENT (row, MOST_ROWS)
 
 INLINE uint64_t element(pack x, unsigned size, unsigned i) {
@@ -110,27 +106,6 @@ INLINE void store(char *address, unsigned bytes, pack x) {
     *(uint16_t *)address = x[0];
   else
     *(uint8_t *)address = x[0];
-}
-
-// The `bytes` that start `skew` bytes into `low`, and go on in `high`. Registers cannot be indexed,
-// so they move by each power of two in turn.
-INLINE pack cut(pack low, pack high, unsigned bytes, unsigned skew) {
-  if (bytes < 4)
-    return (pack){(low[0] | high[0] << 8 * bytes) >> 8 * skew};
-  if (bytes == 4)
-    low[1] = high[0];
-  if (bytes == 8)
-    low = __builtin_shufflevector(low, high, 0, 1, 4, 5);
-#define FROM_WORD(i, a, b) __builtin_shufflevector(a, b, i, i + 1, i + 2, i + 3)
-  if (skew & 8)
-    low = FROM_WORD(2, low, high), high = FROM_WORD(2, high, high);
-  if (skew & 4)
-    low = FROM_WORD(1, low, high), high = FROM_WORD(1, high, high);
-  pack next = FROM_WORD(1, low, high), x = {0};
-#undef FROM_WORD
-  FOR_EACH_ELEMENT (i, bytes / 4)
-    x[i] = __builtin_elementwise_fshr(next[i], low[i], 8 * skew);
-  return x;
 }
 
 // --- A thread's share ---

@@ -89,12 +89,22 @@ INLINE void reduce_whole_rows(struct job job, ptrdiff_t at, int rows, enum ferry
   }
 }
 
+// One that is askew is cut from the two around it, if they are within the span.
+INLINE pack load_source(const char *array, ptrdiff_t at, struct span span) {
+  unsigned skew = ((uintptr_t)array + at) % _Alignof(stored_pack);
+  ptrdiff_t low = at - skew, high = low + PACK_BYTES;
+  if (skew && low >= span.begin && high + PACK_BYTES <= span.end)
+    return cut(PACK_AT(array, low), PACK_AT(array, high), PACK_BYTES, skew);
+  return load_pack(array, at, span);
+}
+
 INLINE void reduce_any_pack(struct job job, ptrdiff_t at, enum ferry_type type) {
   struct span span = {0, job.bytes};
   floats total = identity(type, job.reduction);
 #pragma clang loop unroll(disable)
   for (size_t i = 0; i < job.sources; i++)
-    total = fold(total, load_pack(job.arrays[job.destinations + i], at, span), type, job.reduction);
+    total =
+        fold(total, load_source(job.arrays[job.destinations + i], at, span), type, job.reduction);
 #pragma clang loop unroll(disable)
   for (size_t i = 0; i < job.destinations; i++)
     store_pack(job.arrays[i], at, span, as_pack(total, type));
@@ -125,7 +135,7 @@ void __ferry_reduce_copy(char *const *arrays, size_t destinations, size_t source
       reduce_any_pack((struct job){arrays, destinations, sources, bytes, reduction}, at, type);
     return;
   }
-  // Stores in pieces cost more than loads, which the cache joins, so packs follow a destination.
+  // A store that is askew goes in pieces, so packs follow a destination.
   size_t head = (uintptr_t)arrays[0] % PACK_BYTES;
   size_t tiles = divide_up(head + bytes, unroll * ROW_BYTES);
   bool are_aligned = true;

@@ -7,8 +7,6 @@
 #include <omp.h>
 #include <ompx.h>
 
-#define PRAGMA(...) _Pragma(#__VA_ARGS__)
-
 // Runs the statement that follows in each thread of `count` teams. A launch has so many teams
 // at most, as an AMD GPU counts their threads in 32 bits.
 enum { MOST_TEAMS = 1 << 22 };

@@ -1,17 +1,17 @@
-// Packs: the 16 bytes that a thread moves at once, and the numbers in them.
+// Moving packs of floating numbers, and converting them.
 //
 // All of this is on whole vectors. A GPU's code is the same as for scalars, but the bitcode is a
 // fraction of the size, and so is the time that the simulator takes to start.
 #ifndef FERRY_REDUCE_PACK_H
 #define FERRY_REDUCE_PACK_H
 
+#include "packs.h"
+
 #include <ferry.h>
 #include <stdbool.h>
-#include <stdint.h>
 
 // No vector crosses a call that is left after inlining.
 #pragma clang diagnostic ignored "-Wpsabi"
-#define INLINE static inline __attribute__((always_inline))
 
 #if defined(__NVPTX__) || defined(__AMDGPU__)
 #define IS_GPU 1
@@ -19,13 +19,9 @@
 #define IS_GPU 0
 #endif
 
-#define MIN(a, b) ((a) < (b) ? (a) : (b))
-#define MAX(a, b) ((a) > (b) ? (a) : (b))
-
-enum { PACK_BYTES = 16, LANES = 8 };
+enum { LANES = 8 };
 
 #define VECTOR_OF(count, element) element __attribute__((vector_size((count) * sizeof(element))))
-typedef VECTOR_OF(4, uint32_t) pack;
 typedef VECTOR_OF(LANES, uint16_t) shorts;
 typedef VECTOR_OF(LANES, uint32_t) words;
 typedef VECTOR_OF(LANES, _Float16) halves;
@@ -37,10 +33,6 @@ typedef VECTOR_OF(2, double) double_pair;
 struct span {
   ptrdiff_t begin, end;
 };
-
-static inline size_t divide_up(size_t value, size_t unit) {
-  return value / unit + (value % unit != 0);
-}
 
 // --- Memory ---
 
