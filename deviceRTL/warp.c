@@ -19,12 +19,19 @@ INLINE struct warp own_warp(void) {
                       : (struct warp){gpu_lane(), gpu_warp_share(threads), gpu_warp_lanes(threads)};
 }
 
+// In a region of whole warps, `warp` is constant. The GPU then need not compare the lanes' masks.
+#define ON_OWN_WARP(warp, result)                                                                  \
+  ({                                                                                               \
+    struct warp warp = {gpu_lane(), gpu_warp_size(), UINT64_MAX >> (64 - gpu_warp_size())};        \
+    thread_rank(GTID_UNKNOWN).size % gpu_warp_size() == 0 ? (result)                               \
+                                                          : ((warp) = own_warp(), (result));       \
+  })
+
 ENTRY int ferry_warp_size(void) { return (int)gpu_warp_size(); }
 ENTRY int ferry_lane(void) { return (int)own_warp().lane; }
 
 ENTRY uint64_t ferry_ballot(int vote) {
-  struct warp warp = own_warp();
-  return warp.lanes ? __gpu_ballot(warp.lanes, vote) : vote != 0;
+  return ON_OWN_WARP(warp, warp.lanes ? __gpu_ballot(warp.lanes, vote) : vote != 0);
 }
 
 INLINE uint64_t fetch(struct warp warp, uint64_t bits, enum ferry_type type, uint32_t lane) {
@@ -34,9 +41,8 @@ INLINE uint64_t fetch(struct warp warp, uint64_t bits, enum ferry_type type, uin
   return (uint64_t)gpu_shuffle(warp.lanes, bits >> 32, lane) << 32 | low;
 }
 
-INLINE uint64_t shuffle(uint64_t bits, enum ferry_type type, enum ferry_exchange_kind kind,
-                        uint32_t operand) {
-  struct warp warp = own_warp();
+INLINE uint64_t shuffle(struct warp warp, uint64_t bits, enum ferry_type type,
+                        enum ferry_exchange_kind kind, uint32_t operand) {
   uint32_t source = kind == FERRY_FROM_LANE    ? operand
                     : kind == FERRY_FROM_BELOW ? warp.lane - operand
                     : kind == FERRY_FROM_ABOVE ? warp.lane + operand
@@ -46,8 +52,7 @@ INLINE uint64_t shuffle(uint64_t bits, enum ferry_type type, enum ferry_exchange
 
 // Neighbouring groups of lanes join, doubling in width. All lanes of a group have its total, so in
 // a partial one the last stands in for those that are missing.
-INLINE struct folds fold_warp(struct fold fold, uint64_t bits) {
-  struct warp warp = own_warp();
+INLINE struct folds fold_warp(struct warp warp, struct fold fold, uint64_t bits) {
   struct folds folds = folds_alone(fold, bits);
   if (!warp.lanes)
     return folds;
@@ -79,10 +84,10 @@ INLINE struct folds fold_team(struct fold fold, struct folds own) {
 ENTRY uint64_t ferry_exchange_bits(uint64_t bits, enum ferry_type type,
                                    enum ferry_exchange_kind kind, int operand) {
   if (kind < FERRY_WARP_TOTAL)
-    return shuffle(bits, type, kind, operand);
+    return ON_OWN_WARP(warp, shuffle(warp, bits, type, kind, operand));
   struct fold fold = {type, operand};
   if (!fold_is_known(fold))
     fault(FERRY_FAULT_UNKNOWN_REDUCTION);
-  struct folds folds = fold_warp(fold, bits);
+  struct folds folds = ON_OWN_WARP(warp, fold_warp(warp, fold, bits));
   return folds_pick(kind < FERRY_TEAM_TOTAL ? folds : fold_team(fold, folds), kind);
 }

@@ -4,7 +4,7 @@
 # RUN: %scenario | FileCheck %s
 source "$ROOT/test/docs/Inputs/checkout.sh"
 
-for name in proxy comm relaunch; do
+for name in primitives proxy comm relaunch; do
   cp "bench/libraries/$name.c" ring.c
   follow communication.md:sh '1!d; s| &&.*| -Ibench/libraries|'
 done
