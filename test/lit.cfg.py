@@ -26,7 +26,7 @@ A bundle runs the commands that start with %compile when it is packed, and the o
 node, with FileCheck as its only tool. A test that needs more says `REQUIRES: compiler`.
 
 Features everywhere: compiler (not in a bundle), cuda-toolkit, full, mpi,
-onnx (%python has ml_dtypes, onnx and ONNX Runtime).
+onnx (%python has ml_dtypes, onnx and ONNX Runtime), sanitizer (see support/run-bundle).
 Features in a variant: sim or gpu, nvptx or amdgcn, O0 or O2.
 
 The variants named double-* are built for an AMD GPU, and run through the HSA back end on the test

@@ -227,6 +227,7 @@ def configure(config: Any, lit_config: Any) -> None:
         "compiler": stage == "all",
         "cuda-toolkit": stage == "all" and shutil.which("ptxas"),
         "full": full,
+        "sanitizer": "sanitizer" in params,
         "onnx": all(map(importlib.util.find_spec, ("ml_dtypes", "onnx", "onnxruntime"))),
         "mpi": shutil.which("mpiexec"),
     }

@@ -1,6 +1,7 @@
 // A wrong argument on any one rank is the same error on all, and nothing is written. A rank that
 // dies while the others wait for it ends the job.
 // REQUIRES: mpi, O2, !double
+// UNSUPPORTED: sanitizer
 // RUN: %compile -lferry-collective %mpi -lm
 // RUN: mpiexec -n %if sim %{3%} %else %{2%} %t
 // RUN: not mpiexec -n 2 %t die 2>&1 | FileCheck %s --implicit-check-not=returned

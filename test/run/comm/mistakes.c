@@ -1,5 +1,6 @@
 // A mistake on one rank is an error on all, and writes nothing. A rank that dies ends the job.
 // REQUIRES: mpi, O2
+// UNSUPPORTED: sanitizer
 // RUN: %compile -lferry-comm %mpi
 // RUN: mpiexec -n 2 %t
 // RUN: mpiexec -n 1 %t funneled

@@ -1,6 +1,6 @@
 // With FERRY_EXACT_MEMORY each item has an allocation, and those start on multiples of 256.
 // REQUIRES: O2
-// UNSUPPORTED: checked
+// UNSUPPORTED: checked, sanitizer
 // RUN: %compile && %t && env FERRY_EXACT_MEMORY=on %t exact
 #include "errors.h"
 

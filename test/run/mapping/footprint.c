@@ -1,4 +1,4 @@
-// UNSUPPORTED: checked
+// UNSUPPORTED: checked, sanitizer
 // RUN: %compile && %t
 // A mapping takes less than 256 bytes of the host's heap, also once most of the others have gone.
 #include "offload.h"

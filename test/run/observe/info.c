@@ -1,7 +1,7 @@
 // Every event has its line under LIBOMPTARGET_INFO, in the order that core/event.h gives.
 // REQUIRES: O2, nvptx || gpu
 // The checker maps items otherwise.
-// UNSUPPORTED: checked
+// UNSUPPORTED: checked, sanitizer
 // RUN: %compile -g
 // RUN: env LIBOMPTARGET_INFO=0x7a %t 2>&1 | FileCheck %s
 // RUN: env LIBOMPTARGET_INFO=1 %t 2>&1 | FileCheck %s --check-prefix=ITEMS \

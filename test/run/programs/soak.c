@@ -2,7 +2,7 @@
 // right. The arguments are the numbers of each, to which a long run on a GPU gives millions.
 // REQUIRES: O2
 // UNSUPPORTED: checked
-// RUN: %compile -ldl && %t %if gpu && !double %{ 30000 10000 %} %else %{ 1000 30 %}
+// RUN: %compile -ldl && %t %if gpu && !double && !sanitizer %{ 30000 10000 %} %else %{ 1000 30 %}
 #include "offload.h"
 #include "random.h"
 
