@@ -5,7 +5,10 @@
 
 enum { NARROWEST_WARP = 32, WIDEST_WARP = 64 };
 
+// Each warp writes its total before a first barrier. The first warp folds those, and writes the
+// rest before a second. So nothing is overwritten until a barrier after its last read.
 static TEAM_SHARED uint64_t warp_totals[GPU_MAX_THREADS / NARROWEST_WARP];
+static TEAM_SHARED uint64_t before_warps[GPU_MAX_THREADS / NARROWEST_WARP], team_total;
 
 // The calling thread's. It has the first `size` lanes.
 struct warp {
@@ -19,10 +22,14 @@ INLINE struct warp own_warp(void) {
                       : (struct warp){gpu_lane(), gpu_warp_share(threads), gpu_warp_lanes(threads)};
 }
 
+INLINE struct warp whole_warp(void) {
+  return (struct warp){gpu_lane(), gpu_warp_size(), UINT64_MAX >> (64 - gpu_warp_size())};
+}
+
 // In a region of whole warps, `warp` is constant. The GPU then need not compare the lanes' masks.
 #define ON_OWN_WARP(warp, result)                                                                  \
   ({                                                                                               \
-    struct warp warp = {gpu_lane(), gpu_warp_size(), UINT64_MAX >> (64 - gpu_warp_size())};        \
+    struct warp warp = whole_warp();                                                               \
     thread_rank(GTID_UNKNOWN).size % gpu_warp_size() == 0 ? (result)                               \
                                                           : ((warp) = own_warp(), (result));       \
   })
@@ -76,9 +83,18 @@ INLINE struct folds fold_team(struct fold fold, struct folds own) {
   if (gpu_lane() == 0)
     warp_totals[warp] = own.total;
   region_barrier(rank.size);
-  struct folds folds = folds_of_team(fold, own, (const uint64_t *)warp_totals, warp, warps);
+  if (warp == 0) {
+    // The other lanes come along, for the sake of a constant mask.
+    struct warp first = {gpu_lane(), warps, whole_warp().lanes};
+    struct folds place = fold_warp(first, fold, warp_totals[min(gpu_lane(), warps - 1)]);
+    if (gpu_lane() < warps)
+      before_warps[gpu_lane()] = place.before;
+    if (gpu_lane() == 0)
+      team_total = place.total;
+  }
   region_barrier(rank.size);
-  return folds;
+  return folds_nested(fold, own, (struct folds){team_total, .before = before_warps[warp]},
+                      warp == 0);
 }
 
 ENTRY uint64_t ferry_exchange_bits(uint64_t bits, enum ferry_type type,
@@ -89,5 +105,5 @@ ENTRY uint64_t ferry_exchange_bits(uint64_t bits, enum ferry_type type,
   if (!fold_is_known(fold))
     fault(FERRY_FAULT_UNKNOWN_REDUCTION);
   struct folds folds = ON_OWN_WARP(warp, fold_warp(warp, fold, bits));
-  return folds_pick(kind < FERRY_TEAM_TOTAL ? folds : fold_team(fold, folds), kind);
+  return folds_pick(fold, kind < FERRY_TEAM_TOTAL ? folds : fold_team(fold, folds), kind);
 }

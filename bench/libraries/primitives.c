@@ -15,7 +15,7 @@
     int is_wrong = 0;                                                                              \
     _Pragma("omp target teams num_teams(teams) thread_limit(THREADS) map(is_wrong)")               \
         _Pragma("omp parallel") {                                                                  \
-      __attribute__((unused)) int thread = omp_get_thread_num();                                   \
+      int thread = omp_get_thread_num();                                                           \
       TAKE_STEPS(name, count, steps, is_wrong);                                                    \
     }                                                                                              \
     check(!is_wrong, #name);                                                                       \

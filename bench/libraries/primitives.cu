@@ -40,7 +40,7 @@ __device__ static float team_scan(float x) {
 
 #define DEFINE(name, count)                                                                        \
   __global__ static void run_##name(long steps, int *is_wrong) {                                   \
-    [[maybe_unused]] int thread = threadIdx.x;                                                     \
+    int thread = threadIdx.x;                                                                      \
     TAKE_STEPS(name, count, steps, *is_wrong);                                                     \
   }
 PRIMITIVES(DEFINE)

@@ -15,12 +15,15 @@ static struct folds fold_team(struct fold fold, struct folds own) {
   totals = NEW_ARRAY(uint64_t, omp_get_num_threads());
   totals[omp_get_thread_num()] = own.total;
 #pragma omp barrier
-  struct folds folds =
-      folds_of_team(fold, own, totals, omp_get_thread_num(), omp_get_num_threads());
+  struct folds place = folds_alone(fold, totals[0]);
+  for (int next = 1; next < omp_get_num_threads(); next++) {
+    place.before = next == omp_get_thread_num() ? place.total : place.before;
+    place.total = fold_two(fold, place.total, totals[next]);
+  }
 #pragma omp barrier
 #pragma omp masked
   free(totals);
-  return folds;
+  return folds_nested(fold, own, place, omp_get_thread_num() == 0);
 }
 
 EXPORT uint64_t ferry_exchange_bits(uint64_t bits, enum ferry_type type,
@@ -32,5 +35,5 @@ EXPORT uint64_t ferry_exchange_bits(uint64_t bits, enum ferry_type type,
     fatal("a warp's or team's reduction or scan was given %d, which is no ferry_reduction",
           operand);
   struct folds folds = folds_alone(fold, bits);
-  return folds_pick(kind < FERRY_TEAM_TOTAL ? folds : fold_team(fold, folds), kind);
+  return folds_pick(fold, kind < FERRY_TEAM_TOTAL ? folds : fold_team(fold, folds), kind);
 }

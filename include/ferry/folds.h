@@ -74,27 +74,36 @@ FOLD struct folds folds_alone(struct fold fold, uint64_t bits) {
 
 // The group joins the one next to it, whose total is `other`.
 FOLD struct folds folds_join(struct fold fold, struct folds own, uint64_t other, bool is_below) {
-  return (struct folds){fold_two(fold, is_below ? other : own.total, is_below ? own.total : other),
+  return (struct folds){fold_two(fold, own.total, other),
                         is_below ? fold_two(fold, other, own.through) : own.through,
                         is_below ? fold_two(fold, other, own.before) : own.before};
 }
 
-// Likewise for all of a team's warps, in their order.
-FOLD struct folds folds_of_team(struct fold fold, struct folds own, const uint64_t *totals,
-                                uint32_t warp, uint32_t warps) {
-  uint64_t total = totals[0], below = total;
-  for (uint32_t next = 1; next < warps; next++) {
-    below = next == warp ? total : below;
-    total = fold_two(fold, total, totals[next]);
-  }
-  if (warp)
-    own = folds_join(fold, own, below, true);
-  own.total = total;
+// A thread's place in its team, given its place in its warp and that warp's among the others.
+FOLD struct folds folds_nested(struct fold fold, struct folds own, struct folds warp,
+                               bool is_first) {
+  if (!is_first)
+    own = folds_join(fold, own, warp.before, true);
+  own.total = warp.total;
   return own;
 }
 
-FOLD uint64_t folds_pick(struct folds folds, enum ferry_exchange_kind kind) {
-  return kind == FERRY_WARP_TOTAL || kind == FERRY_TEAM_TOTAL       ? folds.total
+// Which of two NaNs a fold hands on may depend on their order, which differs between threads.
+FOLD uint64_t fold_with_plain_nan(struct fold fold, uint64_t bits) {
+#define CASE(name, T, U, ...)                                                                      \
+  case name:                                                                                       \
+    return __builtin_isnan(__builtin_bit_cast(T, (U)bits)) ? (U) - 1 >> 1 : (U)bits;
+  switch (fold.type) {
+    FOLDED_FLOATS(CASE)
+  default:
+    return bits;
+  }
+#undef CASE
+}
+
+FOLD uint64_t folds_pick(struct fold fold, struct folds folds, enum ferry_exchange_kind kind) {
+  return kind == FERRY_WARP_TOTAL || kind == FERRY_TEAM_TOTAL
+             ? fold_with_plain_nan(fold, folds.total)
          : kind == FERRY_WARP_THROUGH || kind == FERRY_TEAM_THROUGH ? folds.through
                                                                     : folds.before;
 }

@@ -68,6 +68,10 @@ static bool check_edges(void) {
   is_right &= ferry_team_reduce(is_last ? UINT_MAX : 1, FERRY_REDUCE_MAX) == UINT_MAX;
   is_right &= ferry_team_reduce(UINT64_MAX, FERRY_REDUCE_SUM) == -(uint64_t)at.threads;
   is_right &= (ferry_team_exclusive_scan(1.0, FERRY_REDUCE_MIN) == INFINITY) == !at.thread;
+  // Of NaNs with different payloads, all get the same.
+  double nan = __builtin_bit_cast(double, 0x7ff8000000000000 + at.thread);
+  uint64_t bits = __builtin_bit_cast(uint64_t, ferry_warp_reduce(nan, FERRY_REDUCE_SUM));
+  is_right &= ferry_shuffle(bits, 0) == bits;
   // A sum that rounds is the same for all.
   double sum = ferry_team_reduce(1.0 / (at.thread + 3), FERRY_REDUCE_SUM);
   return is_right & (ferry_team_reduce(sum, FERRY_REDUCE_MAX) == sum);

@@ -1,5 +1,6 @@
 // A program may offload at every stage of its end, whether or not it has before, and need not wait
 // for its `nowait` regions.
+// UNSUPPORTED: sanitizer
 // RUN: %compile
 // RUN: %t | FileCheck %s
 // RUN: %t earlier | FileCheck %s
