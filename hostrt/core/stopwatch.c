@@ -184,8 +184,10 @@ struct started_lap stopwatch_start(struct queue *queue, const struct operation *
   uint32_t serial = queue_next_serial(queue);
   struct lap *lap = &ring->laps[serial % FERRY_LAPS];
   lock_soon(&ring->lock);
-  if (lap->state != LAP_FREE)
-    make_room(ring, lap);
+  // Places that are skipped must be free too, or the ring would no longer be in the order of time.
+  for (uint32_t back = MIN(MAX(serial - ring->newest, 1), FERRY_LAPS); back-- > 0;)
+    if (ring->laps[(serial - back) % FERRY_LAPS].state != LAP_FREE)
+      make_room(ring, &ring->laps[(serial - back) % FERRY_LAPS]);
   ring->newest = serial;
   *lap = (struct lap){LAP_RUNNING, serial,
                       .run = {*operation, launch->shape, .begin_ns = now_ns(),

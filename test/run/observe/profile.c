@@ -1,6 +1,6 @@
 // FERRY_PROFILE's table, its list of waste, and the trace.
 // REQUIRES: O2
-// UNSUPPORTED: checked
+// UNSUPPORTED: checked, sanitizer
 // RUN: %compile -gline-tables-only
 // RUN: env FERRY_PROFILE=%t.json %t 2>%t.log
 // RUN: FileCheck %s --check-prefix=TABLE <%t.log

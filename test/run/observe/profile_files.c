@@ -42,6 +42,18 @@ static void long_run(void) {
   EXPECT(mallinfo2().uordblks < before + 16384);
 }
 
+// Copies use up serial numbers too, so the kernels' times skip places in their ring.
+// RUN: env FERRY_PROFILE=mixed.json %t mixed
+// RUN: %{read} mixed.json
+static void mix_with_copies(void) {
+#pragma omp target data map(cells)
+  for (int i = 0; i < 400; i++) {
+    regions(1);
+#pragma omp target update from(cells)
+#pragma omp target update from(cells)
+  }
+}
+
 // RUN: env FERRY_PROFILE=threads.json %t threads
 // RUN: %{read} --ahead threads.json | FileCheck %s --check-prefix=THREADS
 // THREADS-DAG: 400 kernel 'line {{[0-9]+}}, in regions: target'
@@ -113,6 +125,8 @@ static void fill_the_disk(void) {
 int main(int argc, char **argv) {
   if (IS_CASE("long"))
     long_run();
+  if (IS_CASE("mixed"))
+    mix_with_copies();
   if (IS_CASE("threads"))
     threads();
   if (IS_CASE("child"))
