@@ -18,8 +18,9 @@ struct status launch_or_replay(struct queue *queue, struct replays *replays, bac
       (queue->is_chain || __builtin_popcount(queue->device->queues.taken) <= MOST_QUEUES_IN_USE)) {
     backend_recording **recording = &replays->recordings[queue->index];
     uint8_t *launches = &replays->launches[queue->index];
-    if (*launches <= LAUNCHES_BEFORE_RECORDING && (*launches)++ == LAUNCHES_BEFORE_RECORDING)
+    if (*launches == LAUNCHES_BEFORE_RECORDING)
       *recording = backend->record(context, kernel, grid, arguments, count);
+    *launches += *launches <= LAUNCHES_BEFORE_RECORDING;
     if (*recording)
       return backend->replay(context, queue->stream, *recording, grid, arguments, count);
   }

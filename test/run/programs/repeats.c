@@ -12,9 +12,16 @@
 enum { ROUNDS = 80, N = 64 };
 
 #ifdef LIBRARY
+// It recurses, so the driver has to move all threads' stacks when it is loaded.
+// NOLINTNEXTLINE(misc-no-recursion)
+static int times(int factor, int x) {
+  volatile int below = factor ? times(factor - 1, x) : -x;
+  return below + x;
+}
+
 int triple(int x) {
 #pragma omp target map(x)
-  x *= omp_is_initial_device() ? 0 : 3;
+  x = omp_is_initial_device() ? 0 : times(3, x);
   return x;
 }
 #else
@@ -27,8 +34,10 @@ static void change_shape(void) {
 #pragma omp parallel num_threads(threads)
     {
       int *last = (int *)llvm_omp_target_dynamic_shared_alloc() + cells - 1;
+      volatile int on_stack[N];
+      on_stack[round % N] = round;
 #pragma omp single
-      *last = round;
+      *last = on_stack[round % N];
 #pragma omp atomic
       sum += *last;
     }
@@ -70,6 +79,7 @@ int main(int argc, char **argv) {
   change_shape();
   run_chain();
   reopen(argv[1]);
+  change_shape();
   return verdict();
 }
 #endif
