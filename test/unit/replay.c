@@ -10,9 +10,11 @@ struct backend_recording {
   backend_stream *stream; // of its first replay
 };
 
+enum trouble { NONE, DECLINES, HAS_NO_MEMORY };
+
 static struct counts {
   int launches, attempts, replays, forgotten;
-  bool declines;
+  enum trouble trouble;
 } fake;
 
 static struct status launch(backend_context *context, backend_stream *stream,
@@ -25,7 +27,7 @@ static struct status launch(backend_context *context, backend_stream *stream,
 static backend_recording *record(backend_context *context, backend_kernel *kernel, struct grid grid,
                                  void **arguments, size_t count) {
   fake.attempts++;
-  return fake.declines ? NULL : NEW(backend_recording);
+  return fake.trouble == DECLINES ? NULL : NEW(backend_recording);
 }
 
 static struct status replay(backend_context *context, backend_stream *stream,
@@ -33,6 +35,8 @@ static struct status replay(backend_context *context, backend_stream *stream,
                             size_t count) {
   recording->stream = recording->stream ?: stream;
   EXPECT(recording->stream == stream);
+  if (fake.trouble == HAS_NO_MEMORY)
+    return (struct status){STATUS_NO_MEMORY, ""};
   fake.replays++;
   return OK;
 }
@@ -47,8 +51,9 @@ static const struct backend backend = {
 static struct device device = {.backend = &backend};
 
 // Launches a new kernel so many times on each of the first queues.
-static void run(int launches, uint32_t queues, uint32_t taken, bool is_chain, bool declines) {
-  fake = (struct counts){.declines = declines};
+static void run(int launches, uint32_t queues, uint32_t taken, bool is_chain,
+                enum trouble trouble) {
+  fake = (struct counts){.trouble = trouble};
   device.queues.taken = taken;
   struct replays *replays = NEW(struct replays);
   for (int i = 0; i < launches; i++)
@@ -59,30 +64,32 @@ static void run(int launches, uint32_t queues, uint32_t taken, bool is_chain, bo
     }
   replays_free(&device, replays);
   EXPECT_EQ(fake.launches + fake.replays, launches * (int)queues);
-  EXPECT_EQ(fake.forgotten, declines ? 0 : fake.attempts);
+  EXPECT_EQ(fake.forgotten, trouble == DECLINES ? 0 : fake.attempts);
 }
 
 int main(void) {
   CASE("a few launches");
-  run(3, 1, 0x1, false, false);
+  run(3, 1, 0x1, false, NONE);
   EXPECT_EQ(fake.attempts, 0);
 
   CASE("many, on two queues");
-  run(MANY, 2, 0x3, false, false);
+  run(MANY, 2, 0x3, false, NONE);
   EXPECT_EQ(fake.attempts, 2);
   EXPECT(fake.launches < MANY / 10);
 
   CASE("among many threads");
-  run(MANY, 1, 0xff, false, false);
+  run(MANY, 1, 0xff, false, NONE);
   EXPECT_EQ(fake.attempts, 0);
 
   CASE("a chain among many threads");
-  run(MANY, 1, 0xff, true, false);
+  run(MANY, 1, 0xff, true, NONE);
   EXPECT(fake.launches < MANY / 10);
 
-  CASE("a back end that declines");
-  run(MANY, 1, 0x1, false, true);
-  EXPECT_EQ(fake.attempts, 1);
-  EXPECT_EQ(fake.replays, 0);
+  for (enum trouble trouble = DECLINES; trouble <= HAS_NO_MEMORY; trouble++) {
+    CASE("trouble %d", trouble);
+    run(MANY, 1, 0x1, false, trouble);
+    EXPECT_EQ(fake.attempts, 1);
+    EXPECT_EQ(fake.replays, 0);
+  }
   return 0;
 }
