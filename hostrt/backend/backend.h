@@ -31,7 +31,6 @@ struct device_info {
   uint64_t memory_bytes;
   uint64_t shared_bytes; // of a team
   bool reaches_pageable_memory;
-  bool stores_words; // its back end's `store` works
   // The checker watches it, and needs each list item in an allocation of its own and of its size.
   bool is_checked;
   bool maps_in_place; // its memory is the host's, so a map needs neither storage nor a copy
@@ -113,9 +112,6 @@ struct backend {
   struct status (*copy_rows)(backend_context *, backend_stream *, enum direction, void *to,
                              const void *from, size_t width, struct axis rows);
   struct status (*fill)(backend_context *, backend_stream *, void *to, uint8_t byte, size_t size);
-  // Writes 4 or 8 aligned bytes of MEMORY_DEVICE, sooner than a copy would. See `stores_words`.
-  struct status (*store)(backend_context *, backend_stream *, void *to, uint64_t value,
-                         size_t size);
   // Every argument of a kernel is 64 bits wide.
   struct status (*launch)(backend_context *, backend_stream *, backend_kernel *, struct grid,
                           void **arguments, size_t count);

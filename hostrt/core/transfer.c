@@ -111,21 +111,6 @@ static bool is_pinned(const struct queue *queue, const void *host, size_t size) 
   return queue->device->backend->reaches(queue->device->context, host, size);
 }
 
-// Memory that is not the pool's may be managed, and a vendor's memory checker follows only copies.
-static bool is_storable(struct device *device, const void *to, size_t size) {
-  return (size == sizeof(uint32_t) || size == sizeof(uint64_t)) && (uintptr_t)to % size == 0 &&
-         device->info.stores_words && !device->pool.is_exact &&
-         pool_find(&device->pool, to, &(size_t){0});
-}
-
-static void store_word(struct queue *queue, void *to, const void *from, size_t size) {
-  struct device *device = queue->device;
-  uint64_t value = 0;
-  memcpy(&value, from, size);
-  queue_check(queue, device->backend->store(device->context, queue->stream, to, value, size));
-  queue->progress = QUEUE_WORKING;
-}
-
 void queue_upload(struct queue *queue, void *device, const void *host, size_t size) {
   size_t offset = pack_offset(queue, device);
   if (offset < FERRY_PACK_BYTES) {
@@ -133,8 +118,6 @@ void queue_upload(struct queue *queue, void *device, const void *host, size_t si
     widen(&queue->inbox, offset, size);
   } else if (is_result(queue, device)) {
     memcpy(device, host, size);
-  } else if (is_storable(queue->device, device, size)) {
-    store_word(queue, device, host, size);
   } else if (size <= LARGEST_UNDIVIDED) {
     queue_copy(queue, HOST_TO_DEVICE, device,
                memcpy(queue_stage(queue, HOST_TO_DEVICE, size), host, size), size);

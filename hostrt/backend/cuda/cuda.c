@@ -100,7 +100,7 @@ static struct status describe(int index, struct device_info *info) {
   TRY(outcome(cuDeviceGetName(info->name, sizeof info->name, device)));
   TRY(outcome(cuDeviceTotalMem(&info->memory_bytes, device)));
   TRY(read_uid(device, info));
-  uint32_t major = 0, minor = 0, shared_bytes = 0, reaches_pageable_memory = 0, stores_words = 0;
+  uint32_t major = 0, minor = 0, shared_bytes = 0, reaches_pageable_memory = 0;
   const struct {
     uint32_t *value;
     int attribute;
@@ -109,7 +109,6 @@ static struct status describe(int index, struct device_info *info) {
       {&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR},
       {&shared_bytes, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK},
       {&reaches_pageable_memory, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS},
-      {&stores_words, CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS},
       {&info->processors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT},
       {&info->max_threads, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK},
       {&info->max_teams, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X},
@@ -118,7 +117,6 @@ static struct status describe(int index, struct device_info *info) {
     TRY(outcome(cuDeviceGetAttribute(queries[i].value, queries[i].attribute, device)));
   info->shared_bytes = shared_bytes;
   info->reaches_pageable_memory = reaches_pageable_memory;
-  info->stores_words = stores_words;
   info->clock_hz = NS_PER_SECOND;
   info->sm = major * 10 + minor;
   snprintf(info->target, sizeof info->target, "sm_%u", info->sm);
@@ -306,12 +304,6 @@ static struct status fill(backend_context *context, backend_stream *stream, void
   return IN_CONTEXT(context, cuMemsetD8Async(to, byte, size, stream));
 }
 
-static struct status store(backend_context *context, backend_stream *stream, void *to,
-                           uint64_t value, size_t size) {
-  return IN_CONTEXT(context, size == sizeof value ? cuStreamWriteValue64(stream, to, value, 0)
-                                                  : cuStreamWriteValue32(stream, to, value, 0));
-}
-
 // `addresses` has room for one of each argument.
 static struct cuda_kernel_node node_of(backend_kernel *kernel, struct grid grid, void **arguments,
                                        size_t count, void **addresses) {
@@ -413,7 +405,6 @@ const struct backend cuda_backend = {
     .copy = copy,
     .copy_rows = copy_rows,
     .fill = fill,
-    .store = store,
     .launch = launch,
     .record = record,
     .replay = replay,

@@ -19,7 +19,6 @@ enum {
   CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75,
   CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76,
   CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS = 88,
-  CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS = 122,
 
   CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 0,
   CU_FUNC_ATTRIBUTE_NUM_REGS = 4,
@@ -96,7 +95,6 @@ struct cuda_kernel_node {
   X(cuStreamSynchronize, "", backend_stream *)                                                     \
   X(cuStreamQuery, "", backend_stream *)                                                           \
   X(cuStreamWriteValue32, "_v2", backend_stream *, void *, uint32_t, unsigned)                     \
-  X(cuStreamWriteValue64, "_v2", backend_stream *, void *, uint64_t, unsigned)                     \
   X(cuMemcpyHtoDAsync, "_v2", void *, const void *, size_t, backend_stream *)                      \
   X(cuMemcpyDtoHAsync, "_v2", void *, const void *, size_t, backend_stream *)                      \
   X(cuMemcpyAsync, "", void *, const void *, size_t, backend_stream *)                             \
