@@ -3,6 +3,7 @@
 // REQUIRES: O2
 // RUN: %compile -gline-tables-only
 // RUN: not %t alone 2>&1 | %check --check-prefixes=CHECK,ALONE
+// RUN: not %t repeated 2>&1 | %check --check-prefixes=CHECK,ALONE
 // RUN: not %t threads 2>&1 | %check --check-prefixes=CHECK,THREADS
 // RUN: not %t chain 2>&1 | %check --check-prefixes=CHECK,CHAIN
 // RUN: %if gpu %{ not %t pair 2>&1 | %check --check-prefixes=CHECK,PAIR %}
@@ -86,7 +87,10 @@ static void fail_beside_a_kernel(int *stray) {
 int main(int argc, char **argv) {
   checkpoint_on_device();
   uintptr_t stray = 64;
-  if (IS_CASE("alone"))
+  // The kernel is then replayed.
+  for (int i = 0; IS_CASE("repeated") && i < 40; i++)
+    fail(omp_target_alloc(sizeof input, 0));
+  if (IS_CASE("alone") || IS_CASE("repeated"))
     fail((int *)stray);
   if (IS_CASE("threads"))
     fail_among_copies((int *)stray);

@@ -81,9 +81,15 @@ int main(void) {
   run(MANY, 1, 0xff, false, NONE);
   EXPECT_EQ(fake.attempts, 0);
 
-  CASE("a chain among many threads");
-  run(MANY, 1, 0xff, true, NONE);
-  EXPECT(fake.launches < MANY / 10);
+  CASE("a chain");
+  run(MANY, 1, 0x1, true, NONE);
+  EXPECT_EQ(fake.attempts, 0);
+
+  CASE("beside another's kernel");
+  device.queues.queues[1].has_kernel = true;
+  run(MANY, 1, 0x3, false, NONE);
+  EXPECT_EQ(fake.attempts, 0);
+  device.queues.queues[1].has_kernel = false;
 
   for (enum trouble trouble = DECLINES; trouble <= HAS_NO_MEMORY; trouble++) {
     CASE("trouble %d", trouble);

@@ -333,32 +333,28 @@ struct backend_recording {
 };
 
 static void forget(backend_context *context, backend_recording *recording) {
-  if (recording->executable)
-    IN_CONTEXT(context, cuGraphExecDestroy(recording->executable));
-  if (recording->graph)
-    IN_CONTEXT(context, cuGraphDestroy(recording->graph));
+  IN_CONTEXT(context, cuGraphExecDestroy(recording->executable));
+  IN_CONTEXT(context, cuGraphDestroy(recording->graph));
   free(recording);
 }
 
+// A call that fails may leave anything in its result.
 static backend_recording *record(backend_context *context, backend_kernel *kernel, struct grid grid,
                                  void **arguments, size_t count) {
-  if (!uses_graphs)
+  backend_recording made = {.kernel = kernel};
+  if (!uses_graphs || IN_CONTEXT(context, cuGraphCreate(&made.graph, 0)).code != STATUS_OK)
     return NULL;
   void *addresses[count + 1];
   struct cuda_kernel_node node = node_of(kernel, grid, arguments, count, addresses);
-  backend_recording *recording = NEW(backend_recording);
-  recording->kernel = kernel;
-  struct status status = IN_CONTEXT(
-      context, cuGraphCreate(&recording->graph, 0)
-                   ?: cuGraphAddKernelNode(&recording->node, recording->graph, NULL, 0, &node)
-                   ?: cuGraphInstantiateWithFlags(&recording->executable, recording->graph, 0));
+  struct status status =
+      IN_CONTEXT(context, cuGraphAddKernelNode(&made.node, made.graph, NULL, 0, &node)
+                              ?: cuGraphInstantiateWithFlags(&made.executable, made.graph, 0));
   if (status.code == STATUS_OK)
-    return recording;
-  forget(context, recording);
+    return memcpy(NEW(backend_recording), &made, sizeof made);
+  IN_CONTEXT(context, cuGraphDestroy(made.graph));
   return NULL;
 }
 
-// Launches that are still under way keep the arguments that they had.
 static struct status replay(backend_context *context, backend_stream *stream,
                             backend_recording *recording, struct grid grid, void **arguments,
                             size_t count) {

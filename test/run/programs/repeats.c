@@ -1,5 +1,5 @@
 // A kernel that is launched often enough to be replayed takes each launch's own arguments and
-// shape: when waited for, in a chain, and in a library that is closed and opened again.
+// shape, also in a library that is closed and opened again.
 // REQUIRES: O2
 // RUN: %compile -DLIBRARY -shared -fPIC -o %t.so
 // RUN: %compile -ldl && %t %t.so
@@ -45,23 +45,6 @@ static void change_shape(void) {
   }
 }
 
-static void run_chain(void) {
-  CASE("a chain");
-  uint64_t cells[N] = {0}, expected = 0;
-#pragma omp target data map(cells)
-  {
-    for (uint64_t round = 0; round < ROUNDS; round++) {
-      expected = 3 * expected + round;
-#pragma omp target teams distribute parallel for nowait depend(inout : cells)
-      for (int i = 0; i < N; i++)
-        cells[i] = 3 * cells[i] + round;
-    }
-#pragma omp taskwait
-  }
-  for (int i = 0; i < N; i++)
-    EXPECT_EQ(cells[i], expected);
-}
-
 static void reopen(const char *path) {
   for (int opening = 0; opening < 2; opening++) {
     CASE("opening %d", opening);
@@ -77,7 +60,6 @@ static void reopen(const char *path) {
 int main(int argc, char **argv) {
   EXPECT_EQ(argc, 2);
   change_shape();
-  run_chain();
   reopen(argv[1]);
   change_shape();
   return verdict();
